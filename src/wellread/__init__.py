@@ -1,0 +1,1 @@
+"""Reads your documentation and answers with cited, checked sentences."""

@@ -1,0 +1,1 @@
+"""The types, events, errors and settings that every layer shares."""

@@ -1,0 +1,101 @@
+"""Settings: arguments first, then `WELLREAD_*` variables, then `wellread.toml` in the home."""
+
+import difflib
+import os
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+from wellread.core.errors import UsageError
+
+MEGABYTE = 2**20
+SETTINGS_FILE = "wellread.toml"
+_MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects"}
+_SMALLEST_PASSAGE = 32
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    """Everything that can be configured. docs/reference.md describes each."""
+
+    home: Path = field(default_factory=lambda: platformdirs.user_data_path("wellread", appauthor=False))
+    cache: Path = field(default_factory=lambda: platformdirs.user_cache_path("wellread", appauthor=False))
+
+    model: str = "auto"
+    embedder: str = "Xenova/all-MiniLM-L6-v2"
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    device: Literal["auto", "cpu"] = "auto"
+    threads: int = field(default_factory=_usable_cores)
+    context_tokens: int = 4096
+
+    passage_tokens: int = 256
+    overlap_tokens: int = 24
+    evidence_tokens: int = 400
+    answer_tokens: int = 256
+    keep_versions: int = 3
+
+    ocr: Literal["auto", "never"] = "auto"
+    browser: str | None = None
+    connections: int = 4
+
+    max_file_mb: int = 256
+    max_unpacked_mb: int = 1024
+    max_nesting: int = 200
+    max_redirects: int = 10
+    page_seconds: float = 60.0
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if isinstance(value, int | float) and not (
+                value > 0 or (value == 0 and setting.name in _MAY_BE_ZERO)
+            ):
+                least = "0 or more" if setting.name in _MAY_BE_ZERO else "more than 0"
+                raise UsageError(f"The setting {setting.name} is {value}; make it {least}.")
+        if self.passage_tokens < _SMALLEST_PASSAGE:
+            raise UsageError(f"The setting passage_tokens is too small; make it {_SMALLEST_PASSAGE} or more.")
+        if self.overlap_tokens * 2 > self.passage_tokens:
+            raise UsageError(
+                "The setting overlap_tokens is too large; make it at most half of passage_tokens."
+            )
+
+
+def load_settings(**given: object) -> Settings:
+    """Merge the three places that settings come from. An argument of `None` counts as not given."""
+    from pydantic import TypeAdapter, ValidationError
+
+    names = [setting.name for setting in fields(Settings)]
+    values: dict[str, object] = {
+        name: value for name in names if (value := os.environ.get(f"WELLREAD_{name.upper()}"))
+    }
+    values |= {name: value for name, value in given.items() if value is not None}
+    home = Path(str(values.get("home") or Settings().home)).expanduser().absolute()
+    values = _read_file(home / SETTINGS_FILE) | values | {"home": home}
+    if "cache" in values:
+        values["cache"] = Path(str(values["cache"])).expanduser().absolute()
+
+    for name in values.keys() - set(names):
+        close = difflib.get_close_matches(name, names, n=1)
+        remedy = f"did you mean {close[0]}?" if close else "docs/reference.md lists them all."
+        raise UsageError(f"There is no setting named {name!r}; {remedy}")
+    try:
+        return TypeAdapter(Settings).validate_python(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UsageError(f"The setting {first['loc'][0]} is {first['input']!r}. {first['msg']}.") from None
+
+
+def _read_file(path: Path) -> dict[str, object]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot read {path} ({error}); correct or delete it.") from None

@@ -1,0 +1,111 @@
+"""What reading a source turns up, before anything is converted."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, Protocol
+
+SourceKind = Literal["file", "folder", "site", "git"]
+Render = Literal["auto", "always", "never"]
+
+
+@dataclass(frozen=True, slots=True)
+class SourceOptions:
+    """Which parts of a source to read. Kept with the source, so nothing here may be secret."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    max_pages: int | None = None
+    max_depth: int | None = None
+    topic: str | None = None
+    render: Render = "auto"
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """What a crawl must remember of a page to ask for it conditionally, and to go on after a 304."""
+
+    etag: str | None = None
+    last_modified: str | None = None
+    links: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    """The bytes of one file or page. Most hold one document; JSON Lines holds one a row."""
+
+    uri: str
+    name: str
+    """The last part of the path, unescaped. Its suffix hints at the format."""
+    content: bytes
+    media_type: str | None = None
+    charset: str | None = None
+    modified_at: datetime | None = None
+    label: str | None = None
+    """What the page that led here calls it: an image's alt text and caption."""
+    visit: Visit = Visit()
+
+
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    """A page that is as it was when last stored."""
+
+    uri: str
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something left out on purpose. Reasons are counted, so they name a kind and not an instance."""
+
+    uri: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Something that should have been read and was not."""
+
+    uri: str
+    reason: str
+
+
+Found = Resource | Unchanged | Skipped | Failure
+
+
+@dataclass(frozen=True, slots=True)
+class Remembered:
+    """A page that an earlier reading stored."""
+
+    visit: Visit
+    current: bool
+    """It was stored by the interrupted reading that this one resumes, so needs no request."""
+
+
+Recall = Callable[[str], Remembered | None]
+"""Looks up a URI. Called only on the thread that iterates the reader."""
+
+
+class Reader(Protocol):
+    """One pass over one source."""
+
+    @property
+    def uri(self) -> str:
+        """The source's one spelling."""
+
+    @property
+    def kind(self) -> SourceKind: ...
+
+    @property
+    def expected(self) -> int | None:
+        """The best guess so far at how many `Resource` and `Unchanged` items the pass will yield."""
+
+    @property
+    def complete(self) -> bool:
+        """After the pass: whether whatever it did not yield is really gone, and may be removed."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """After the pass: lines for the summary, such as the scope or a limit that was reached."""
+
+    def read(self, recall: Recall) -> Generator[Found, None, None]:
+        """Yield everything in the source. Raises `SourceError` if the source as a whole is unreadable."""

@@ -1,0 +1,41 @@
+"""What the rest of wellread asks of an embedder and a reranker."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    """Turns text into unit vectors. Safe to call from several threads; loads on first use."""
+
+    @property
+    def name(self) -> str:
+        """Differs whenever the vectors would: by model and by prefixes. Reading it loads nothing."""
+
+    @property
+    def window(self) -> int:
+        """The most tokens that the model reads."""
+
+    @property
+    def overhead(self) -> int:
+        """The tokens of the window that special tokens and the passage prefix take."""
+
+    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+        """Each text's length, without the overhead and never truncated. Needs only the tokenizer."""
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        """One row for each text, in order."""
+
+    def embed_query(self, text: str) -> Vectors:
+        """One vector."""
+
+
+class Reranker(Protocol):
+    """Grades how well texts answer a query. Safe to call from several threads; loads on first use."""
+
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        """A logit for each text: above 0, it more likely answers the query than not."""

@@ -1,0 +1,1 @@
+"""Markdown structure, sentences, terms, names and chunking."""
