@@ -1,0 +1,138 @@
+"""Builds an ONNX graph from BERT-layout safetensors, out of ONNX Runtime's fused operators."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import ml_dtypes  # noqa: F401 (teaches NumPy to read bfloat16)
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
+
+Head = Literal["tokens", "first token", "logits"]
+Weights = Mapping[str, NDArray[Any]]
+
+_FUSED = "com.microsoft"
+_LARGEST_WEIGHT = 63  # AVX2 adds pairs of products in 16 bits, which the full ±127 would overflow
+
+
+def convert(
+    shards: Sequence[Path], config: Mapping[str, Any], head: Head, target: Path, *, int8: bool
+) -> None:
+    """Write a graph from the token ids and types of unpadded texts to `head`."""
+    graph = _Graph(_read_weights(shards), config, int8)
+    hidden = graph.embed()
+    layers = config["num_hidden_layers"]
+    for layer in range(layers):
+        only_first = head != "tokens" and layer == layers - 1
+        hidden = graph.encode(hidden, f"encoder.layer.{layer}", only_first)
+    target.write_bytes(graph.serialize(graph.classify(hidden) if head == "logits" else hidden))
+
+
+def _read_weights(shards: Sequence[Path]) -> Weights:
+    def plain(name: str) -> str:
+        name = name.removeprefix("bert.").removeprefix("roberta.")
+        return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+
+    return {plain(name): tensor for shard in shards for name, tensor in load_file(shard).items()}
+
+
+def _quantize(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / np.float32(_LARGEST_WEIGHT)
+    return np.rint(matrix / scales).astype(np.int8), scales
+
+
+class _Graph:
+    """Each method appends nodes, and returns the name of the value that they compute."""
+
+    def __init__(self, weights: Weights, config: Mapping[str, Any], int8: bool) -> None:
+        self._weights, self._config, self._int8 = weights, config, int8
+        self._nodes: list[Any] = []
+        self._constants: list[TensorProto] = []
+
+    def embed(self) -> str:
+        # RoBERTa counts positions from just past its padding id.
+        start = 0 if self._config["model_type"] == "bert" else self._config.get("pad_token_id", 1) + 1
+        positions = self._constant(self._weight("embeddings.position_embeddings.weight")[start:])
+        length = self._node("Shape", "input_ids", start=1, end=2)
+        places = self._node("Slice", positions, self._constant(np.array([0], np.int64)), length)
+        # Half precision loses nothing that matters here, and this table is most of the file.
+        words = self._constant(self._weights["embeddings.word_embeddings.weight"].astype(np.float16))
+        tokens = self._node("Cast", self._node("Gather", words, "input_ids"), to=TensorProto.FLOAT)
+        types = self._node("Gather", self._float("embeddings.token_type_embeddings.weight"), "token_type_ids")
+        return self._normalize(tokens, self._node("Add", types, places), "embeddings.LayerNorm")
+
+    def encode(self, hidden: str, layer: str, only_first: bool) -> str:
+        attended = self._attend(hidden, f"{layer}.attention.self")
+        if only_first:  # nothing reads the other tokens from here on, which saves most of a layer
+            first = self._constant(np.array([0], np.int64))
+            attended, hidden = (self._node("Gather", each, first, axis=1) for each in (attended, hidden))
+        projected = self._dense(attended, f"{layer}.attention.output.dense")
+        hidden = self._normalize(projected, hidden, f"{layer}.attention.output.LayerNorm")
+        widened = self._node("Gelu", self._dense(hidden, f"{layer}.intermediate.dense"), domain=_FUSED)
+        narrowed = self._dense(widened, f"{layer}.output.dense")
+        return self._normalize(narrowed, hidden, f"{layer}.output.LayerNorm")
+
+    def classify(self, first_token: str) -> str:
+        is_bert = self._config["model_type"] == "bert"
+        pooler, scorer = (
+            ("pooler.dense", "classifier") if is_bert else ("classifier.dense", "classifier.out_proj")
+        )
+        return self._float_dense(self._node("Tanh", self._float_dense(first_token, pooler)), scorer)
+
+    def serialize(self, output: str) -> bytes:
+        inputs = [
+            helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
+            for name in ("input_ids", "token_type_ids")
+        ]
+        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
+        graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        return bytes(helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString())
+
+    def _attend(self, hidden: str, name: str) -> str:
+        parts = [f"{name}.{part}" for part in ("query", "key", "value")]
+        matrix = np.concatenate([self._weight(f"{part}.weight") for part in parts]).T
+        bias = self._constant(np.concatenate([self._weight(f"{part}.bias") for part in parts]))
+        heads = self._config["num_attention_heads"]
+        if not self._int8:
+            return self._node(
+                "Attention", hidden, self._constant(matrix), bias, domain=_FUSED, num_heads=heads
+            )
+        codes, scale, zero = (f"{name}.{part}" for part in ("codes", "scale", "zero"))
+        self._nodes.append(helper.make_node("DynamicQuantizeLinear", [hidden], [codes, scale, zero]))
+        weights, scales = map(self._constant, _quantize(matrix))
+        inputs = (codes, weights, bias, scale, scales, "", zero)
+        return self._node("QAttention", *inputs, domain=_FUSED, num_heads=heads)
+
+    def _dense(self, value: str, name: str) -> str:
+        if not self._int8:
+            return self._float_dense(value, name)
+        weights, scales = map(self._constant, _quantize(self._weight(f"{name}.weight").T))
+        bias = self._float(f"{name}.bias")
+        return self._node("DynamicQuantizeMatMul", value, weights, scales, "", bias, domain=_FUSED)
+
+    def _float_dense(self, value: str, name: str) -> str:
+        product = self._node("MatMul", value, self._constant(self._weight(f"{name}.weight").T))
+        return self._node("Add", product, self._float(f"{name}.bias"))
+
+    def _normalize(self, value: str, residual: str, name: str) -> str:
+        inputs = (value, residual, self._float(f"{name}.weight"), self._float(f"{name}.bias"))
+        epsilon = float(self._config.get("layer_norm_eps", 1e-12))
+        return self._node("SkipLayerNormalization", *inputs, domain=_FUSED, epsilon=epsilon)
+
+    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = f"{operator}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def _weight(self, name: str) -> NDArray[np.float32]:
+        return self._weights[name].astype(np.float32)
+
+    def _float(self, name: str) -> str:
+        return self._constant(self._weight(name))
+
+    def _constant(self, array: NDArray[Any]) -> str:
+        self._constants.append(numpy_helper.from_array(array, f"constant_{len(self._constants)}"))
+        return self._constants[-1].name

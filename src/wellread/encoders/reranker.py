@@ -1,0 +1,33 @@
+"""The cross-encoder that runs in this process."""
+
+from collections.abc import Sequence
+
+from wellread.core.errors import ModelError
+from wellread.core.progress import Observer
+from wellread.core.settings import Settings
+from wellread.encoders.once import once
+from wellread.encoders.protocols import Vectors
+from wellread.encoders.runtime import Runtime
+from wellread.encoders.tokenizer import Tokenizer
+from wellread.hub import ModelFiles
+
+
+class OnnxReranker:
+    def __init__(self, settings: Settings, observer: Observer) -> None:
+        self._files = files = ModelFiles(settings.reranker, settings.cache, observer)
+        self._tokenizer = once(lambda: Tokenizer(files))
+        self._runtime = once(lambda: Runtime(files, "logits", settings, observer))
+
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        if not texts:
+            return []
+        tokenizer = self._tokenizer()
+        logits = self._runtime().run([tokenizer.encode(query, text) for text in texts], _flatten)
+        if logits.shape[1] > 2:
+            raise ModelError(f"{self._files.name} gives no single relevance score; choose a cross-encoder.")
+        # With two labels, the second is "relevant", and their difference is the same log-odds.
+        return [float(row[-1] - row[:-1].sum()) for row in logits]
+
+
+def _flatten(logits: Vectors) -> Vectors:
+    return logits.reshape(len(logits), -1)
