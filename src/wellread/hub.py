@@ -78,12 +78,18 @@ class ModelFiles:
     def names(self) -> Sequence[str]:
         return sorted(self._listing.sizes)
 
+    @property
+    def is_file(self) -> bool:
+        return self._local is not None and self._local.is_file()
+
     def fetch(self, name: str) -> Path:
         """The path of one file, downloaded first if it is absent or has the wrong size."""
         if name not in self._listing.sizes:
             raise ModelRefused(f"{self.name} has no file {name}; check the name, or choose another model.")
-        path = (self._local or self._repository / "snapshots" / self._listing.revision) / name
-        if not self._local and not self._is_whole(path, name):
+        if self._local:
+            return self._local if self.is_file else self._local / name
+        path = self._repository / "snapshots" / self._listing.revision / name
+        if not self._is_whole(path, name):
             self._require_network()
             with _explained(self.name), self._exclusively():
                 if not self._is_whole(path, name):
@@ -134,6 +140,8 @@ class ModelFiles:
 
     @cached_property
     def _listing(self) -> _Listing:
+        if self._local and self.is_file:
+            return _Listing("", {self._local.name: 0})
         if self._local:
             with _explained(self.name):
                 return _list_folder(self._local)

@@ -1,0 +1,45 @@
+"""Chat models."""
+
+from wellread.core.progress import Observer, ignore
+from wellread.core.settings import Settings
+from wellread.hub import ModelState
+from wellread.llm.embedded import EmbeddedModel
+from wellread.llm.protocols import ChatModel, Completed, Message
+from wellread.llm.server import find_gpu
+from wellread.llm.specs import AUTO, NONE, check_model_spec, parse_local
+from wellread.llm.stepdown import cached_gguf, forget_step_down, open_best, read_steps, worth_trying
+
+__all__ = [
+    "ChatModel",
+    "Completed",
+    "Message",
+    "check_model_spec",
+    "describe_chat_model",
+    "forget_step_down",
+    "open_chat_model",
+]
+
+
+def open_chat_model(settings: Settings, observer: Observer = ignore) -> ChatModel | None:
+    """Download, convert and load the model that the settings ask for. `None` means: answer in quotes."""
+    if settings.model == NONE:
+        return None
+    if settings.model == AUTO:
+        return open_best(settings, observer)
+    return EmbeddedModel(parse_local(settings.model), settings, observer)
+
+
+def describe_chat_model(settings: Settings) -> ModelState:
+    """The model that the next question would use, without loading it or contacting the network."""
+    notes: tuple[str, ...] = ()
+    if settings.model == AUTO:
+        specs = worth_trying(settings)
+        notes = tuple(
+            f"Stepped down from {name}. {step.reason}" for name, step in read_steps(settings).items()
+        )
+    else:
+        specs = [] if settings.model == NONE else [parse_local(settings.model)]
+    if not specs:
+        return ModelState("chat", NONE, None, "CPU", notes)
+    device = (find_gpu() if settings.device == "auto" else None) or "CPU"
+    return ModelState("chat", str(specs[0]), cached_gguf(specs[0], settings), device, notes)

@@ -1,0 +1,114 @@
+"""llama.cpp's server, inside this process."""
+
+import atexit
+import os
+import queue
+import secrets
+import threading
+from collections.abc import Generator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from wellread.core.errors import ModelError
+
+Chunk = dict[str, Any]
+
+# Cancelling waits for the batch in hand, and on a CPU larger ones are no faster.
+_CPU_BATCH_TOKENS = 64
+_PROMPT_CACHE_MIB = 512  # earlier prompts kept for their prefixes, besides the latest
+_POLL_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
+
+
+def find_gpu() -> str | None:
+    """The name of the GPU that this build of llama.cpp would use."""
+    import xllamacpp
+
+    gpus = [device for device in xllamacpp.get_device_info() if device["type"].name.endswith("GPU")]
+    return str(gpus[0]["description"]) if gpus else None
+
+
+class Server:
+    """Answers one request at a time, each on a thread of its own: the caller's would miss Ctrl-C."""
+
+    def __init__(self, path: Path, context_tokens: int, threads: int, *, gpu: bool) -> None:
+        import xllamacpp
+
+        self._server = xllamacpp.Server(_parameters(path, context_tokens, threads, gpu))
+        self._turn = threading.Lock()
+        self._closed = False
+        atexit.register(self.close)  # a thread still generating at exit aborts the process
+
+    def chat(self, request: Chunk) -> Generator[Chunk, None, None]:
+        """The chunks of a streamed chat completion. Closing the generator cancels it."""
+        chunks: queue.SimpleQueue[Chunk | None] = queue.SimpleQueue()
+        cancelled = threading.Event()
+        try:
+            threading.Thread(target=self._answer, args=(request, chunks, cancelled), daemon=True).start()
+            while (chunk := _next(chunks)) is not None:
+                yield chunk
+            if self._closed:
+                raise ModelError("The chat model was closed before it could answer; open it again.")
+        finally:
+            cancelled.set()
+
+    def close(self) -> None:
+        self._closed = True
+        while self._server is not None:
+            # Leaving early would abort the process, and the wait is one batch at most.
+            with suppress(KeyboardInterrupt), self._turn:
+                self._server = None
+        atexit.unregister(self.close)
+
+    def _answer(
+        self, request: Chunk, chunks: queue.SimpleQueue[Chunk | None], cancelled: threading.Event
+    ) -> None:
+        def receive(batch: Chunk | list[Chunk]) -> bool:
+            for chunk in batch if isinstance(batch, list) else [batch]:
+                chunks.put(chunk)
+            return cancelled.is_set() or self._closed
+
+        try:
+            with self._turn:
+                if not (cancelled.is_set() or self._closed):
+                    # Progress reports are the only chance to cancel while the prompt is read.
+                    streamed = request | {"stream": True, "return_progress": True}
+                    if refusal := self._server.handle_chat_completions(streamed, receive):
+                        receive(refusal)
+        except Exception as error:  # noqa: BLE001 (raised again on the caller's thread)
+            chunks.put({"error": {"message": str(error)}})
+        finally:
+            chunks.put(None)
+
+
+def _next(chunks: queue.SimpleQueue[Chunk | None]) -> Chunk | None:
+    while True:
+        with suppress(queue.Empty):
+            return chunks.get(timeout=_POLL_SECONDS)
+
+
+def _parameters(path: Path, context_tokens: int, threads: int, gpu: bool) -> Any:
+    import xllamacpp
+
+    parameters = xllamacpp.CommonParams()
+    parameters.model.path = os.fspath(path)
+    parameters.verbosity = -1
+    parameters.offline = True
+
+    # It always listens on loopback, where any local program or web page could otherwise use it.
+    parameters.api_keys = [secrets.token_urlsafe(32)]
+    parameters.ui = parameters.endpoint_slots = False
+    parameters.n_threads_http = 1
+
+    parameters.n_ctx = context_tokens
+    parameters.n_parallel = 1
+    parameters.ctx_shift = False
+    parameters.cache_ram_mib = _PROMPT_CACHE_MIB
+    parameters.warmup = False
+    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = threads
+    if not gpu:
+        parameters.n_gpu_layers = 0
+        parameters.no_op_offload = True
+        parameters.fit_params = False
+        parameters.n_batch = parameters.n_ubatch = _CPU_BATCH_TOKENS
+    return parameters
