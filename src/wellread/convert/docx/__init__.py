@@ -1,0 +1,35 @@
+"""Word documents to Markdown."""
+
+from collections.abc import Iterator
+
+from wellread.convert import ocr
+from wellread.convert.docx.body import BodyWriter
+from wellread.convert.office import find, open_package
+from wellread.convert.titles import choose_title
+from wellread.core.documents import Document
+from wellread.core.errors import Unreadable, Unsupported
+from wellread.core.settings import Settings
+from wellread.core.sources import Resource
+
+
+def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
+    with open_package(resource.content, settings, "DOCX") as package:
+        part = package.related("", "officeDocument")
+        body = find(package.xml(part), "body")
+        if body is None:
+            raise Unreadable("it is named as DOCX but holds no Word document; give it its real suffix")
+        writer = BodyWriter(package, part, settings)
+        markdown = writer.write(body)
+        properties = package.properties()
+    if not markdown:
+        if writer.pictures and not ocr.available(settings):
+            raise Unreadable(f"it holds only pictures, perhaps a scan; to read them, {ocr.remedy(settings)}")
+        raise Unsupported("the document holds no text")
+    yield Document(
+        uri=resource.uri,
+        title=choose_title(properties.title, writer.title, resource.name),
+        markdown=markdown,
+        format="docx",
+        language=properties.language or writer.styles.language,
+        dated=properties.dated,
+    )

@@ -1,0 +1,202 @@
+"""Lines gathered into paragraphs, list items and code."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from statistics import median
+
+from wellread.convert.pdf.aligned_tables import with_aligned_tables
+from wellread.convert.pdf.columns import reading_order
+from wellread.convert.pdf.geometry import (
+    BULLETS,
+    LIST_MARKER,
+    Box,
+    Figure,
+    Grid,
+    Line,
+    Page,
+    Phrase,
+    Style,
+    lines_of,
+    shared_style,
+)
+
+# In ems.
+_PARAGRAPH_GAP = 0.25  # more than the usual step between lines
+_INDENT = 0.7
+_SINGLE_SPACING, _DOUBLE_SPACING = 1.25, 2.5
+_LEADERS = re.compile(r"\s*(?:[.·_] ?){5,}\s*")
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)\]]?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    """With the line breaks that it was set with."""
+    style: Style
+    left: float = 0.0
+    marker: str = ""
+    """Its bullet or number, if it is an item of a list."""
+    level: int = 0
+    """Its level, if it is a heading."""
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    text: str
+
+
+Block = Paragraph | Code | Grid | Figure
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """How most of a document's text is set."""
+
+    size: float
+    typewritten: bool
+    """In a monospaced font, which then does not mean code."""
+
+
+def blocks_of(page: Page, body: Body) -> list[Block]:
+    blocks: list[Block] = []
+    for group in reading_order([*page.phrases, *page.grids, *page.figures], body.size):
+        for block in _column_blocks(group, page.rules, body):
+            if blocks and (whole := _rejoined(blocks[-1], block)):
+                blocks[-1] = whole
+            else:
+                blocks.append(block)
+    return blocks + [Paragraph(phrase.text, Style(body.size)) for phrase in page.sideways]
+
+
+def _column_blocks(items: Sequence[Box], rules: Sequence[Box], body: Body) -> Iterator[Block]:
+    lines = [_tidied(line, body) for line in lines_of(item for item in items if isinstance(item, Phrase))]
+    margin = max((line.right for line in lines), default=0.0)
+    leading = _leading(lines)
+    parts = [*with_aligned_tables(lines, rules), *(item for item in items if isinstance(item, Grid | Figure))]
+    run: list[Line] = []
+    for part in sorted(parts, key=lambda part: part.top):
+        if isinstance(part, Line):
+            run.append(part)
+        else:
+            yield from _text_blocks(run, margin, leading)
+            yield part
+            run = []
+    yield from _text_blocks(run, margin, leading)
+
+
+def _tidied(line: Line, body: Body) -> Line:
+    if body.typewritten:
+        return replace(line, style=replace(line.style, monospaced=False))
+    if not line.style.monospaced and _LEADERS.search(line.text):
+        text = _LEADERS.sub(" … ", line.text).strip()
+        return replace(line, text=text, phrases=(replace(line.phrases[0], text=text, right=line.right),))
+    return line
+
+
+def _leading(lines: Sequence[Line]) -> float:
+    """The usual step from one line of a paragraph to the next, in ems."""
+    steps = Counter(
+        round(step, 1)
+        for above, below in pairwise(lines)
+        if (step := _step(above, below)) < _DOUBLE_SPACING
+        and not above.style.monospaced
+        and not _SENTENCE_END.search(above.text)
+        and (below.text[0].islower() or not below.text[0].isascii())
+        and below.text[0].isalpha()
+    )
+    return max(steps, key=steps.__getitem__, default=_SINGLE_SPACING)
+
+
+def _step(above: Line, below: Line) -> float:
+    return (below.bottom - above.bottom) / max(above.style.size, below.style.size)
+
+
+def _text_blocks(lines: Sequence[Line], margin: float, leading: float) -> Iterator[Paragraph | Code]:
+    groups: list[list[Line]] = []
+    for line in lines:
+        if groups and _continues(groups[-1], line, margin, leading):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    for is_code, same in groupby(groups, key=lambda group: all(map(_is_code, group))):
+        if is_code:
+            yield _code([line for group in same for line in group])
+        else:
+            yield from map(_paragraph, same)
+
+
+def _is_code(line: Line) -> bool:
+    return line.style.monospaced and line.text[0] not in BULLETS
+
+
+def _continues(group: Sequence[Line], line: Line, margin: float, leading: float) -> bool:
+    """Whether a line is the next of the same paragraph."""
+    last, em = group[-1], line.style.size
+    if _is_code(group[0]) or abs(last.style.size - em) > 0.12 * em + 0.5 * line.style.monospaced * em:
+        return False
+    if _step(last, line) > max(leading, 1.1) + _PARAGRAPH_GAP or " … " in last.text:
+        return False
+    ended = bool(_SENTENCE_END.search(last.text))
+    first_word = line.width * (len(line.text.split()[0]) + 1) / len(line.text)
+    had_room = last.right + first_word + 2 * em < margin
+    if _marker(line) and (ended or had_room or _marker(group[0]) or line.text[0] in BULLETS):
+        return False
+    if _is_code(line):
+        return not ended and not had_room
+    if line.text[0].islower() and not ended:
+        return not had_room or " " in last.text
+    if last.style.bold != line.style.bold and (had_room or ended or len(group) == 1):
+        return False
+    shifted = abs(line.left - last.left) > _INDENT * em and (len(group) > 1 or line.left > last.left)
+    if ended:
+        return not had_room and not (shifted and not (len(group) == 1 and _marker(last)))
+    return not had_room or (last.style.bold and line.style.bold and last.width > line.width)
+
+
+def _marker(line: Line) -> str:
+    found = LIST_MARKER.match(line.text)
+    return found[0] if found and line.text[found.end() :].strip() else ""
+
+
+def _paragraph(lines: Sequence[Line]) -> Paragraph:
+    style = shared_style([(line.text, line.style) for line in lines])
+    return Paragraph("\n".join(line.text for line in lines), style, lines[0].left, _marker(lines[0]))
+
+
+def _code(lines: Sequence[Line]) -> Code:
+    """Lines in a monospaced font, with the spaces and blank lines that their places imply."""
+    pitch = median(phrase.width / len(phrase.text) for line in lines for phrase in line.phrases)
+    pitch = max(pitch, 0.3 * lines[0].style.size)
+    left = min(line.left for line in lines)
+    step = min((_step(*pair) for pair in pairwise(lines)), default=0)
+    rows = []
+    for above, line in zip([lines[0], *lines], lines, strict=False):
+        if _step(above, line) > 1.5 * max(step, 1):
+            rows.append("")
+        row = ""
+        for phrase in line.phrases:
+            row = f"{row} " if row else row
+            row = row.ljust(round((phrase.left - left) / pitch)) + phrase.text
+        rows.append(row)
+    return Code("\n".join(rows))
+
+
+def _rejoined(before: Block, after: Block) -> Paragraph | None:
+    """One paragraph, if these are its two parts on either side of a column break."""
+    if isinstance(before, Paragraph) and isinstance(after, Paragraph) and runs_on(before, after):
+        return replace(before, text=f"{before.text}\n{after.text}")
+    return None
+
+
+def runs_on(before: Paragraph, after: Paragraph) -> bool:
+    return (
+        before.style.size == after.style.size
+        and before.style.bold == after.style.bold
+        and ("\n" in before.text or before.text.endswith("-"))
+        and not after.marker
+        and after.text[0].islower()
+        and not _SENTENCE_END.search(before.text)
+    )

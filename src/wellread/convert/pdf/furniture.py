@@ -1,0 +1,123 @@
+"""Running headers, footers, page numbers and watermarks: what repeats in the same place."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from wellread.convert.pdf.geometry import Box, Line, Page, lines_of
+
+_MARGIN = 0.15  # of the page's height; LaTeX sets its running heads this far in
+_NUMBER_MARGIN = 0.25  # and its page numbers further still, on paper larger than it expected
+_MOST_LINES = 3
+_CLEARANCE = 0.75  # ems of white between furniture and the body
+_LARGEST = 1.15  # times the body's size; anything larger is a title unless it is on nearly every page
+_SAME_PLACE = 3.0  # points
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[( ]*(?:(?:page|p\.|seite|página|pagina)\s*)?"
+    r"(?:(?:[A-Z]-|\d{1,2}-)?\d{1,3}|(?=[ivxl])l?x{0,3}(?:ix|iv|v?i{0,3}))"
+    r"(?:\s*(?:/|of|von|de|sur|di)\s*\d+)?[-–—\]) ]*",
+    re.IGNORECASE,
+)
+_FOLIO = re.compile(r"^(\d{1,5})\b(?![.)])|(?<![\w.,])(\d{1,5})$|\bpage (\d{1,5})\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    page: Page
+    line: Line
+    place: int
+    """Its distance from the top of the page, or, when negative, from the bottom."""
+
+
+def without_furniture(pages: Sequence[Page], body_size: float) -> list[Page]:
+    candidates = [found for page in pages for found in _candidates(page)]
+    doomed: defaultdict[int, set[Box]] = defaultdict(set)
+    for found in _furniture(candidates, len(pages), body_size):
+        doomed[found.page.number].update(found.line.phrases)
+    stamps = Counter(stamp for page in pages for stamp in {phrase.text for phrase in page.sideways})
+    return [
+        replace(
+            page,
+            phrases=tuple(phrase for phrase in page.phrases if phrase not in doomed[page.number]),
+            sideways=tuple(p for p in page.sideways if stamps[p.text] <= max(1, len(pages) / 2)),
+        )
+        for page in pages
+    ]
+
+
+def _candidates(page: Page) -> Iterator[_Candidate]:
+    """The lines at the top and bottom that stand clear of the body."""
+    items: list[Box] = sorted([*lines_of(page.phrases), *page.grids], key=lambda item: item.middle)
+    for inward, at_top in ((items, True), (items[::-1], False)):
+        pending = []
+        for item, following in zip(inward[:_MOST_LINES], inward[1:], strict=False):
+            depth = item.middle if at_top else page.box.bottom - item.middle
+            if not isinstance(item, Line) or _heads_a_table(item, following):
+                break
+            if depth > page.box.height * (_NUMBER_MARGIN if item.text.isdigit() and not at_top else _MARGIN):
+                break
+            pending.append(_Candidate(page, item, round((depth if at_top else -depth) / _SAME_PLACE)))
+            if max(following.top - item.bottom, item.top - following.bottom) > _CLEARANCE * item.style.size:
+                yield from pending
+                pending = []
+
+
+def _heads_a_table(line: Line, neighbour: Box) -> bool:
+    return (
+        isinstance(neighbour, Line)
+        and len(line.phrases) == len(neighbour.phrases) > 1
+        and abs(line.middle - neighbour.middle) < 3 * line.style.size
+        and all(
+            a.left < b.right and b.left < a.right
+            for a, b in zip(line.phrases, neighbour.phrases, strict=True)
+        )
+        and not any(
+            _PAGE_NUMBER.fullmatch(p.text) and not p.text.isdigit() for p in line.phrases + neighbour.phrases
+        )
+    )
+
+
+def _furniture(candidates: Sequence[_Candidate], page_count: int, body_size: float) -> Iterator[_Candidate]:
+    seen = Counter(sign for found in candidates for sign in _signs(found))
+
+    def repeats(found: _Candidate) -> bool:
+        if found.line.style.size > _LARGEST * body_size:
+            return found.page.number > 1 and seen[found.place, found.line.text] >= max(3, 0.8 * page_count)
+        return max(seen[sign] for sign in _signs(found)) >= (2 if page_count <= 4 else 3)
+
+    # A place that nearly always holds furniture holds it too in a chapter of one page.
+    used = Counter(found.place for found in candidates)
+    proven = Counter(found.place for found in candidates if repeats(found))
+    for found in candidates:
+        usual = proven[found.place] >= max(3, used[found.place] / 2, page_count / 3)
+        small = found.line.style.size <= _LARGEST * body_size
+        if repeats(found) or (small and (usual or _is_numbering(found, body_size))):
+            yield found
+
+
+def _signs(found: _Candidate) -> set[Hashable]:
+    """What would be the same on other pages: the text, or how far a number is from the page's own."""
+    line = found.line
+    offsets = {
+        int(next(filter(None, number.groups()))) - found.page.number
+        for phrase in line.phrases
+        for number in _FOLIO.finditer(phrase.text)
+        # "Step 3" at the top of the third page is a title, unless it is set apart.
+        if number[3] or found.place < 0 or len(line.phrases) > 1 or "|" in line.text
+    }
+    return {(found.place, line.text), *((found.place, offset) for offset in offsets)}
+
+
+def _is_numbering(found: _Candidate, body_size: float) -> bool:
+    """Whether it is plainly a page number, or a header with one, even on a page by itself."""
+    line = found.line
+    if _PAGE_NUMBER.fullmatch(line.text):
+        return True
+    ends = line.phrases[0].text, line.phrases[-1].text
+    return (
+        found.place > 0
+        and line.style.size < body_size
+        and len(line.phrases) == 2
+        and any(map(str.isdigit, ends))
+    )

@@ -1,0 +1,135 @@
+"""Which paragraphs are headings, from the outline where there is one and from their type."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from statistics import median_low
+from typing import TYPE_CHECKING
+
+from wellread.convert.pdf.blocks import Block, Code, Paragraph
+from wellread.convert.pdf.geometry import BULLETS, Grid, Style
+
+if TYPE_CHECKING:
+    from wellread.convert.pdf.file import Bookmark
+
+_LARGER = 1.15  # times the size of the body
+_LONGEST, _LONGEST_IN_BODY_SIZE = 160, 80  # characters
+_SHORTEST_SECTION = 40  # characters; labels in a diagram are followed by other labels
+_CAPTION = re.compile(
+    r"(?:fig(?:ure|\.)?|table|example|listing|abb\.|tabelle)\s*[A-Z]?[-.]?\d", re.IGNORECASE
+)
+_NUMBERING = re.compile(
+    r"^(?:(?:chapter|appendix|part|section)\s+\w+\.?|(?:[A-Z]|\d+)(?:\.\d+)*\.?)\s+", re.IGNORECASE
+)
+_SECTION_NUMBER = re.compile(r"\d+((?:\.\d+)*)\.?\s")
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+_Place = tuple[int, int]
+
+
+def with_headings(
+    pages: Mapping[int, Sequence[Block]], outline: Sequence["Bookmark"], body_size: float
+) -> dict[int, list[Block]]:
+    paragraphs = {
+        (number, index): block
+        for number, blocks in pages.items()
+        for index, block in enumerate(blocks)
+        if isinstance(block, Paragraph) and len(block.text) <= _LONGEST and " … " not in block.text
+    }
+    levels = _outlined(paragraphs, outline)
+    by_type = {
+        (number, index): paragraph
+        for (number, index), paragraph in paragraphs.items()
+        if _looks_like_heading(paragraph, pages[number][index + 1 : index + 4], body_size, len(levels) > 2)
+    }
+    ranks = _ranks(by_type, levels)
+    levels = {place: ranks[_rank_key(paragraph)] for place, paragraph in by_type.items()} | levels
+    return {
+        number: [
+            replace(paragraphs[number, index], level=levels[number, index])
+            if (number, index) in levels
+            else block
+            for index, block in enumerate(blocks)
+        ]
+        for number, blocks in pages.items()
+    }
+
+
+def _outlined(paragraphs: Mapping[_Place, Paragraph], outline: Sequence["Bookmark"]) -> dict[_Place, int]:
+    places = defaultdict(list)
+    for place, paragraph in paragraphs.items():
+        for spelling in _spellings(paragraph.text):
+            places[place[0], spelling].append(place)
+    levels: dict[_Place, int] = {}
+    for bookmark in outline:
+        found = [
+            p for text in _spellings(bookmark.title) for p in places[bookmark.page, text] if p not in levels
+        ]
+        if found:
+            levels[max(sorted(found), key=lambda place: _weight(paragraphs[place].style))] = bookmark.level
+    return levels
+
+
+def _spellings(title: str) -> set[str]:
+    """Outlines and pages differ in spacing and in whether they number a title."""
+    return {re.sub(r"\W", "", text).casefold() for text in (title, _NUMBERING.sub("", title.strip()))} - {""}
+
+
+def _weight(style: Style) -> tuple[float, bool]:
+    return style.size, style.bold
+
+
+def _looks_like_heading(
+    paragraph: Paragraph, following: Sequence[Block], body_size: float, outlined: bool
+) -> bool:
+    text, style = paragraph.text, paragraph.style
+    if not _WORD.search(text) or text[-1] in ".,;" or text[0] in BULLETS or _CAPTION.match(text):
+        return False
+    if style.size >= _LARGER * body_size:
+        # An outline lists the real sections; the rest of the large type must at least be bold.
+        modest = outlined and not style.bold and style.size < 1.4 * body_size
+        return not modest and text.count("\n") < 3 and not _is_one_of_many(paragraph, following)
+    if outlined or style.size < body_size - 0.5 or len(text) > _LONGEST_IN_BODY_SIZE or text[0].islower():
+        return False
+    numbered = bool(_SECTION_NUMBER.match(text))
+    set_off = style.bold or (style.italic and (text.istitle() or numbered)) or (numbered and text.isupper())
+    return set_off and bool(following) and (_is_content(following[0], style) or (numbered and style.bold))
+
+
+def _is_one_of_many(paragraph: Paragraph, following: Sequence[Block]) -> bool:
+    """Whether it is a line of an address or of a list of authors: more of the same come next."""
+    after = following[0] if following else None
+    return (
+        isinstance(after, Paragraph)
+        and after.style == paragraph.style
+        and not _SECTION_NUMBER.match(after.text)
+    )
+
+
+def _is_content(block: Block, heading: Style) -> bool:
+    if isinstance(block, Paragraph):
+        return block.style != heading and (
+            len(block.text) >= _SHORTEST_SECTION or block.text[-1] == "." or bool(block.marker)
+        )
+    return isinstance(block, Code | Grid)
+
+
+def _rank_key(paragraph: Paragraph) -> tuple[float, bool, int]:
+    number = _SECTION_NUMBER.match(paragraph.text)
+    return *_weight(paragraph.style), -number[1].count(".") if number else 0
+
+
+def _ranks(
+    headings: Mapping[_Place, Paragraph], outlined: Mapping[_Place, int]
+) -> dict[tuple[float, bool, int], int]:
+    """A level for each kind of heading: the outline's, or else one below the next larger kind."""
+    known = defaultdict(list)
+    for place in headings.keys() & outlined.keys():
+        known[_rank_key(headings[place])].append(outlined[place])
+    ranks, level, size = {}, 0, 0.0
+    for key in sorted(set(map(_rank_key, headings.values())), reverse=True):
+        same_type = bool(outlined) and key[0] == size
+        level = median_low(known[key]) if known[key] else level + (not same_type)
+        ranks[key], size = level, key[0]
+    return ranks

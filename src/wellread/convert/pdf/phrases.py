@@ -1,0 +1,95 @@
+"""Words gathered into phrases, which are all that the rest of the layout looks at."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from wellread.convert.pdf.frames import Frame
+from wellread.convert.pdf.geometry import (
+    BULLETS,
+    PHRASE_GAP,
+    Box,
+    Phrase,
+    bounds,
+    level_with,
+    shared_style,
+)
+from wellread.convert.pdf.words import Word
+
+_ASCENT = 0.8  # of an em; fonts state theirs too unevenly to line text up by
+_BULLET_REACH = 4.0  # ems from a bullet to its item
+
+
+def prevailing_turns(words: Sequence[Word], default: int) -> int:
+    letters: Counter[int] = Counter()
+    for word in words:
+        if word.setting.turns is not None:
+            letters[word.setting.turns] += len(word.text)
+    return max(letters, key=letters.__getitem__, default=default)
+
+
+def upright_phrases(words: Sequence[Word], frame: Frame, rules: Sequence[Box]) -> list[Phrase]:
+    walls = [rule for rule in rules if rule.height > rule.width]
+    page = frame.page
+    runs: list[list[Phrase]] = []
+    for order, word in enumerate(words):
+        if word.setting.turns != frame.turns:
+            continue
+        placed = _place(word, frame, order)
+        if runs and _follows(runs[-1], placed, walls):
+            runs[-1].append(placed)
+        else:
+            runs.append([placed])
+    # Text is drawn twice over for a shadow or for boldness.
+    distinct = {(p.text, round(p.left / 2), round(p.top / 2)): p for p in map(_join, runs)}
+    return [
+        p for p in distinct.values() if p.right > 0 and p.left < page.right and 0 < p.middle < page.bottom
+    ]
+
+
+def sideways_phrases(words: Sequence[Word], frame: Frame) -> list[Phrase]:
+    phrases = []
+    for turns, group in groupby(words, key=lambda word: word.setting.turns):
+        if turns == frame.turns:
+            continue
+        own_frame = Frame(frame.crop, turns or 0)
+        runs: list[list[Word]] = []
+        for word in group:
+            if runs and (
+                turns is None
+                or _follows([_place(runs[-1][-1], own_frame, 0)], _place(word, own_frame, 0), ())
+            ):
+                runs[-1].append(word)
+            else:
+                runs.append([word])
+        for run in runs:
+            box = bounds([frame.box(*word.box) for word in run])
+            phrases.append(Phrase(*box, " ".join(word.text for word in run), run[0].setting.style, 0))
+    return phrases
+
+
+def _place(word: Word, frame: Frame, order: int) -> Phrase:
+    box, style = frame.box(*word.box), word.setting.style
+    top = frame.point(*word.origin)[1] - _ASCENT * style.size
+    return Phrase(box.left, top, box.right, top + style.size, word.text, style, order)
+
+
+def _follows(run: Sequence[Phrase], word: Phrase, walls: Sequence[Box]) -> bool:
+    last = run[-1]
+    size = max(last.style.size, word.style.size)
+    if not level_with(last, word):
+        return False
+    if word.right <= last.left + 1:
+        return last.left - word.right < PHRASE_GAP * size  # a script that runs from right to left
+    reach = _BULLET_REACH if len(run) == 1 and last.text in BULLETS else PHRASE_GAP
+    return -size < word.left - last.right < reach * size and not any(
+        last.right - 1 < wall.left < word.left + 1 and wall.top < word.middle < wall.bottom for wall in walls
+    )
+
+
+def _join(run: Sequence[Phrase]) -> Phrase:
+    style = shared_style([(word.text, word.style) for word in run])
+    longest = max(run, key=lambda word: (word.style.size == style.size, len(word.text)))
+    text = " ".join(word.text for word in run)
+    left, _, right, _ = bounds(run)
+    return Phrase(left, longest.top, right, longest.bottom, text, style, run[0].order)
