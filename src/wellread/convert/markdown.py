@@ -3,13 +3,16 @@
 import html
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import groupby
+from operator import itemgetter
 
 import yaml
 
 from wellread.convert.decoding import decode
+from wellread.convert.mdx import without_jsx
 from wellread.convert.writing import prose
 from wellread.core.documents import Document
 from wellread.core.settings import Settings
@@ -19,6 +22,7 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \
 _DATE_KEYS = ("lastmod", "last_modified_at", "last_updated", "updated", "modified", "date", "ms.date")
 _SUMMARY_KEYS = ("subtitle", "description", "summary", "abstract", "excerpt")
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})")
+_EMBEDDED_FILE = re.compile(r";base64,[A-Za-z0-9+/=]{200,}")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _HTML_TITLE = re.compile(r"<h1\b[^>]*>(.+?)</h1>", re.IGNORECASE)
 _IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
@@ -44,6 +48,11 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
     text = decode(resource.content, resource.charset)
     front = _front_matter(text)
     body = text.removeprefix(front.source)
+    is_mdx = resource.name.lower().endswith(".mdx") or "mdx" in (resource.media_type or "")
+    if is_mdx:
+        body = _outside_fences(body, without_jsx)
+    if ";base64," in body:
+        body = _outside_fences(body, without_embedded_files)
     first_line = front.source.count("\n") + 1
     if summary := _summary(front):
         # It takes the place of the front matter's last two lines, so the lines below keep their numbers.
@@ -52,7 +61,7 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
         resource.uri,
         front.text("title") or title_of(body),
         body,
-        "markdown",
+        "mdx" if is_mdx else "markdown",
         language=front.text("lang", "language", "locale") or None,
         dated=parse_date(front.text(*_DATE_KEYS)),
         first_line=first_line,
@@ -89,6 +98,11 @@ def fenced_lines(markdown: str) -> Iterator[tuple[str, bool]]:
             yield line, bool(opened)
 
 
+def without_embedded_files(text: str) -> str:
+    """An image pasted in as base64 would fill hundreds of passages with noise."""
+    return _EMBEDDED_FILE.sub(";base64,…", text)
+
+
 def parse_date(text: str) -> datetime | None:
     """An ISO 8601 date or time, taken as UTC if it names no zone."""
     try:
@@ -96,6 +110,14 @@ def parse_date(text: str) -> datetime | None:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
+
+
+def _outside_fences(markdown: str, change: Callable[[str], str]) -> str:
+    parts = []
+    for is_code, lines in groupby(fenced_lines(markdown), itemgetter(1)):
+        part = "\n".join(line for line, _ in lines)
+        parts.append(part if is_code else change(part))
+    return "\n".join(parts)
 
 
 def _front_matter(text: str) -> _FrontMatter:
