@@ -38,11 +38,6 @@ def _read_weights(shards: Sequence[Path]) -> Weights:
     return {plain(name): tensor for shard in shards for name, tensor in load_file(shard).items()}
 
 
-def _quantize(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / np.float32(_LARGEST_WEIGHT)
-    return np.rint(matrix / scales).astype(np.int8), scales
-
-
 class _Graph:
     """Each method appends nodes, and returns the name of the value that they compute."""
 
@@ -70,7 +65,8 @@ class _Graph:
             attended, hidden = (self._node("Gather", each, first, axis=1) for each in (attended, hidden))
         projected = self._dense(attended, f"{layer}.attention.output.dense")
         hidden = self._normalize(projected, hidden, f"{layer}.attention.output.LayerNorm")
-        widened = self._node("Gelu", self._dense(hidden, f"{layer}.intermediate.dense"), domain=_FUSED)
+        gelu = "FastGelu" if self._int8 else "Gelu"  # twice as fast, and off by less than rounding to int8 is
+        widened = self._node(gelu, self._dense(hidden, f"{layer}.intermediate.dense"), domain=_FUSED)
         narrowed = self._dense(widened, f"{layer}.output.dense")
         return self._normalize(narrowed, hidden, f"{layer}.output.LayerNorm")
 
@@ -102,14 +98,14 @@ class _Graph:
             )
         codes, scale, zero = (f"{name}.{part}" for part in ("codes", "scale", "zero"))
         self._nodes.append(helper.make_node("DynamicQuantizeLinear", [hidden], [codes, scale, zero]))
-        weights, scales = map(self._constant, _quantize(matrix))
+        weights, scales = self._quantized(matrix)
         inputs = (codes, weights, bias, scale, scales, "", zero)
         return self._node("QAttention", *inputs, domain=_FUSED, num_heads=heads)
 
     def _dense(self, value: str, name: str) -> str:
         if not self._int8:
             return self._float_dense(value, name)
-        weights, scales = map(self._constant, _quantize(self._weight(f"{name}.weight").T))
+        weights, scales = self._quantized(self._weight(f"{name}.weight").T)
         bias = self._float(f"{name}.bias")
         return self._node("DynamicQuantizeMatMul", value, weights, scales, "", bias, domain=_FUSED)
 
@@ -118,14 +114,24 @@ class _Graph:
         return self._node("Add", product, self._float(f"{name}.bias"))
 
     def _normalize(self, value: str, residual: str, name: str) -> str:
-        inputs = (value, residual, self._float(f"{name}.weight"), self._float(f"{name}.bias"))
-        epsilon = float(self._config.get("layer_norm_eps", 1e-12))
-        return self._node("SkipLayerNormalization", *inputs, domain=_FUSED, epsilon=epsilon)
+        inputs = (
+            self._node("Add", value, residual),
+            self._float(f"{name}.weight"),
+            self._float(f"{name}.bias"),
+        )
+        return self._node(
+            "LayerNormalization", *inputs, epsilon=float(self._config.get("layer_norm_eps", 1e-12))
+        )
 
     def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         output = f"{operator}_{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
+
+    def _quantized(self, matrix: NDArray[np.float32]) -> tuple[str, str]:
+        """Int8 weights, and a scale for each column."""
+        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / np.float32(_LARGEST_WEIGHT)
+        return self._constant(np.rint(matrix / scales).astype(np.int8)), self._constant(scales)
 
     def _weight(self, name: str) -> NDArray[np.float32]:
         return self._weights[name].astype(np.float32)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Pooling = Literal["mean", "cls", "max"]
 
 _CONVERTIBLE = {"bert", "roberta", "xlm-roberta", "camembert"}
-_CONVERSION = 1  # raise it when the converted graph changes, so that cached ones are rebuilt
+_CONVERSION = 2  # raise it when the converted graph changes, so that cached ones are rebuilt
 _FLOAT_GRAPHS = ("onnx/model.onnx", "model.onnx")
 _INT8_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "model_quantized.onnx")
 _POOLINGS: dict[str, Pooling] = {

@@ -82,8 +82,12 @@ class Runtime:
         options.intra_op_num_threads = 1  # texts in parallel beat threads within a text
         options.enable_mem_pattern = False  # it keeps a plan for every length of text
         options.log_severity_level = 4
+        # On a CPU the fused operator is five times slower than the two that it replaces.
+        unwanted = {"SkipLayerNormFusion"} if provider == CPU else set()
         try:
-            session = onnxruntime.InferenceSession(path, options, providers=[provider], enable_fallback=False)
+            session = onnxruntime.InferenceSession(
+                path, options, providers=[provider], enable_fallback=False, disabled_optimizers=unwanted
+            )
         except Exception as error:
             raise self._files.unloadable(path, error) from error
         if session.get_providers()[0] != provider:
