@@ -28,6 +28,18 @@ class Visit:
     etag: str | None = None
     last_modified: str | None = None
     links: tuple[str, ...] = ()
+    link_texts: tuple[str, ...] = ()
+    """One for each link, kept only when the crawl has a topic."""
+    images: tuple[str, ...] = ()
+    image_labels: tuple[str, ...] = ()
+    label: str | None = None
+    canonical: str | None = None
+    marks: tuple[str, ...] = ()
+    """What kind of page it is, and what it asks of crawlers."""
+    digest: str | None = None
+    """A hash of the text. With the next two, it lets an unchanged page still be compared with others."""
+    headings_digest: str | None = None
+    wording_digest: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,7 +110,9 @@ class _Walk:
     def _enter(self, folder: _Entry) -> Iterator[Skipped]:
         with os.scandir(folder.path) as listing:
             children = {child.name: child for child in listing}
-        ignores = folder.ignores.entering(folder.path) if ".gitignore" in children else folder.ignores
+        # A repository inside the folder answers to its own ignore files alone.
+        ignores = Ignores.above(folder.path) if ".git" in children else folder.ignores
+        ignores = ignores.entering(folder.path) if ".gitignore" in children else ignores
         for name, child in sorted(children.items()):
             path = folder.path / name
             if reason := _clutter(name, children):

@@ -24,7 +24,6 @@ _FILE_PAGES = {
     "github.com": "blob",
     "gitlab.com": "-/blob",
     "bitbucket.org": "src",
-    "codeberg.org": "src",
 }
 _HOST_AND_NAME = re.compile(r"(?:\w+://)?(?:[^@/]+@)?([^/:]+)[:/](.+?)(?:\.git)?")
 # Set inside a git hook, these would point the clone at the repository that the hook runs in.

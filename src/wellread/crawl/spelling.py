@@ -71,8 +71,9 @@ def local_path(uri: str) -> Path:
 
 def login_of(url: str) -> str | None:
     """The `user:password` written into a URL."""
-    parts = urlsplit(url)
-    return None if parts.username is None else unquote(f"{parts.username}:{parts.password or ''}")
+    written = re.match(r"[^/]*//([^/?#]*)@", url)
+    user, _, password = written[1].partition(":") if written else ("", "", "")
+    return unquote(f"{user}:{password}") if written else None
 
 
 def repository(spelling: str) -> Repository | None:
@@ -85,15 +86,15 @@ def repository(spelling: str) -> Repository | None:
     if forge := _ON_A_FORGE.fullmatch(url.removeprefix("git+")):
         if forge["ref"]:
             ref, folder = unquote(forge["ref"]), unquote(forge["folder"] or "").strip("/")
-        elif part == "readme":
-            ref = ""
+        elif not url.startswith("git+") and not url.endswith(".git"):
+            ref = folder = ""  # Copied from a browser, where the fragment is a heading of the README.
         clone = f"https://{forge['host'].lower()}/{forge['name']}"
         return Repository(clone, "" if ref == "HEAD" else ref, folder, login_of(url))
     scheme = url.partition("://")[0].lower() if _SCHEME.match(url) else None
     if scheme == "git+file":
         return Repository(_resolved(local_path(url[len("git+") :])), ref, folder)
     if scheme in _GIT_SCHEMES or (scheme in ("http", "https") and url.rstrip("/").endswith(".git")):
-        return Repository(_clone_url(url), ref, folder, login_of(url))
+        return Repository(_clone_url(spelling.strip()), ref, folder, login_of(url))
     return None
 
 

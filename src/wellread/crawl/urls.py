@@ -53,13 +53,31 @@ def _join(base: str, href: str) -> str | None:
         return None
 
 
+def absolute(base: str, href: str) -> str | None:
+    """Where a link leads, spelled as it was written; None unless that is an http(s) URL."""
+    return urljoin(base, href.strip()) if resolve(base, href) else None
+
+
+def host_of(url: str) -> str:
+    """The host and port, less any `www.`: what two URLs of one site have in common."""
+    return url.split("/", 3)[2].removeprefix("www.")
+
+
+def on_site_of(home: str, url: str) -> str:
+    """The URL with the scheme and `www.` that `home` has, if that is all that parts their sites."""
+    origin = origin_of(home)
+    if url.startswith(f"{origin}/") or host_of(url) != host_of(home):
+        return url
+    return origin + url[len(origin_of(url)) :]
+
+
 def origin_of(url: str) -> str:
     """The scheme, host and port."""
-    return url[: url.index("/", len("https://"))]
+    return url[: _path_start(url)]
 
 
 def path_of(url: str) -> str:
-    return url[url.index("/", len("https://")) :].partition("?")[0]
+    return url[_path_start(url) :].partition("?")[0]
 
 
 def folder_of(url: str) -> str:
@@ -74,6 +92,10 @@ def name_of(url: str) -> str:
 def without_index(url: str) -> str:
     """The folder, for a URL that names the folder's index page."""
     return _INDEX_PAGE.sub("/", url)
+
+
+def _path_start(url: str) -> int:
+    return url.index("/", len("https://"))
 
 
 def _escape(text: str) -> str:

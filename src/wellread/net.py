@@ -1,0 +1,222 @@
+"""HTTP requests that are paced, retried, and limited in size and time."""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from http.client import responses
+
+import httpx2
+
+from wellread.core.errors import WellreadError
+
+AGENT = "wellread"
+ATTEMPTS = 4
+FIRST_BACKOFF_SECONDS = 0.25
+_WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
+_SLOW_DOWN = {429, 503}
+_REDIRECTS = {301, 302, 303, 307, 308}
+
+
+class NetError(WellreadError):
+    """A request got no usable reply. The message leaves out the URL."""
+
+
+class TooLarge(NetError):
+    """The body, once decompressed, is over the limit."""
+
+
+class TooSlow(NetError):
+    """The reply did not arrive in time."""
+
+
+class _Dropped(NetError):
+    """The connection failed in a way that may not happen again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    headers: httpx2.Headers
+    content: bytes = b""
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def is_outage(self) -> bool:
+        """The server could not answer just now, which says nothing about the page."""
+        return self.status >= 500 or self.status in _WORTH_RETRYING
+
+    @property
+    def status_line(self) -> str:
+        return f"HTTP {self.status} {responses.get(self.status, '')}".rstrip()
+
+    @property
+    def location(self) -> str | None:
+        return self.headers.get("location") if self.status in _REDIRECTS else None
+
+    @property
+    def media_type(self) -> str | None:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower() or None
+
+    @property
+    def charset(self) -> str | None:
+        parameter = self.headers.get("content-type", "").lower().partition("charset=")[2]
+        return parameter.partition(";")[0].strip("\"' ") or None
+
+
+class Pace:
+    """When the next request to one host may start."""
+
+    def __init__(self) -> None:
+        self.gap = 0.0
+        self._lock = threading.Lock()
+        self._last_start = self._resume_at = float("-inf")
+
+    def pause(self, seconds: float) -> None:
+        with self._lock:
+            self._resume_at = max(self._resume_at, time.monotonic() + seconds)
+
+    def claim(self) -> float:
+        """Take a turn and return 0, or return how long to wait before asking again."""
+        with self._lock:
+            now = time.monotonic()
+            wait = max(self._last_start + self.gap, self._resume_at) - now
+            if wait <= 0:
+                self._last_start = now
+            return max(wait, 0.0)
+
+
+class Http:
+    """A client that threads may share. It follows no redirect: the caller decides what goes where."""
+
+    def __init__(self, *, connections: int, seconds: float) -> None:
+        self._seconds = seconds
+        self._closed = threading.Event()
+        self._paces: dict[str, Pace] = {}
+        try:
+            self._client = httpx2.Client(
+                headers={"User-Agent": f"Mozilla/5.0 (compatible; {AGENT})"},
+                timeout=seconds,
+                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=connections),
+                event_hooks={"response": [_hide_location]},
+            )
+        except (ValueError, ImportError, OSError, httpx2.InvalidURL) as error:
+            raise NetError(
+                f"Cannot set up HTTP ({type(error).__name__}); check the *_PROXY and SSL_CERT_* variables."
+            ) from None
+
+    def close(self) -> None:
+        """Release the connections, and end every wait for a turn or a retry."""
+        self._closed.set()
+        self._client.close()
+
+    def pace(self, url: str) -> Pace:
+        return self._paces.setdefault(url.split("/", 3)[2], Pace())
+
+    def get(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        *,
+        max_bytes: int,
+        wanted: Callable[[Reply], bool] = lambda head: True,
+    ) -> Reply:
+        """The last reply, whatever its status. Only a successful reply that is `wanted` has a body."""
+        pace = self.pace(url)
+        for attempt in range(ATTEMPTS - 1):
+            try:
+                reply = self._attempt(url, headers, max_bytes, wanted)
+            except _Dropped:
+                self._sleep(backoff(attempt))
+                continue
+            wait = retry_after(reply.headers.get("retry-after")) or backoff(attempt)
+            if reply.status not in _WORTH_RETRYING or wait > self._seconds:
+                return reply
+            if reply.status in _SLOW_DOWN:
+                pace.pause(wait)
+            else:
+                self._sleep(wait)
+        return self._attempt(url, headers, max_bytes, wanted)
+
+    def _attempt(
+        self, url: str, headers: Mapping[str, str], max_bytes: int, wanted: Callable[[Reply], bool]
+    ) -> Reply:
+        pace = self.pace(url)
+        while wait := pace.claim():
+            self._sleep(wait)
+        self._sleep(0)
+        deadline = time.monotonic() + self._seconds
+        # As bytes, so that a validator outside ASCII can go back to the server.
+        encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+        try:
+            with self._client.stream("GET", url, headers=encoded) as response:
+                if location := response.extensions.get("location"):
+                    response.headers["location"] = location
+                head = Reply(response.status_code, response.headers)
+                if head.ok and wanted(head):
+                    return Reply(head.status, head.headers, _body(response, max_bytes, deadline))
+                if head.status == 304:
+                    response.read()  # It is empty, and an unread reply would cost the connection.
+                return head
+        except httpx2.TimeoutException:
+            raise TooSlow(f"no reply within {self._seconds:g} s") from None
+        except httpx2.DecodingError:
+            raise NetError("the reply's compression is corrupt") from None
+        except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, httpx2.LocalProtocolError, UnicodeError):
+            # The library's message may quote a header, which may be a secret.
+            raise NetError("the request is not valid HTTP") from None
+        except httpx2.TransportError as error:
+            cause = " ".join(str(error).split()) or type(error).__name__
+            raise (NetError if "SSL" in cause else _Dropped)(cause) from None
+
+    def _sleep(self, seconds: float) -> None:
+        if self._closed.wait(seconds):
+            raise NetError("cancelled")
+
+
+def backoff(attempt: int) -> float:
+    """Seconds to wait after a failed attempt, counted from 0. Jitter keeps workers from retrying in step."""
+    return FIRST_BACKOFF_SECONDS * 2.0**attempt * random.uniform(0.5, 1.5)
+
+
+def retry_after(value: str | None) -> float | None:
+    """The wait that a Retry-After header asks for, as seconds or as a date."""
+    if value and value.isascii() and value.strip().isdigit():
+        return float(value)
+    date = http_date(value)
+    return max(0.0, (date - datetime.now(UTC)).total_seconds()) if date else None
+
+
+def http_date(value: str | None) -> datetime | None:
+    try:
+        date = parsedate_to_datetime(value or "")
+    except (ValueError, OverflowError):
+        return None
+    return date if date.tzinfo else date.replace(tzinfo=UTC)
+
+
+def _hide_location(response: httpx2.Response) -> None:
+    """The library prepares the next request even when it will not send it, and fails on a bad Location."""
+    if location := response.headers.pop("location", None):
+        response.extensions["location"] = location
+
+
+def _body(response: httpx2.Response, max_bytes: int, deadline: float) -> bytes:
+    declared = response.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > max_bytes:
+        raise TooLarge(f"over {max_bytes} bytes")
+    chunks, size = [], 0
+    for chunk in response.iter_bytes():
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > max_bytes:
+            raise TooLarge(f"over {max_bytes} bytes")
+        if time.monotonic() > deadline:
+            raise TooSlow("the reply did not finish in time")
+    return b"".join(chunks)
