@@ -62,7 +62,7 @@ def _copied(block: LexborNode) -> str:
 
 def _pieces(block: LexborNode) -> Iterator[str | None]:
     """Text in order, with `None` at either edge of an element that is a line."""
-    pending: list[LexborNode | None] = list(block.iter(include_text=True))[::-1]
+    pending: list[LexborNode | None] = [*reversed(list(block.iter(include_text=True)))]
     while pending:
         node = pending.pop()
         if node is None:

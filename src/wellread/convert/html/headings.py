@@ -91,7 +91,7 @@ def _anchor_around(heading: LexborNode) -> str | None:
 
 def _empty_elements_before(node: LexborNode) -> tuple[list[LexborNode], bool]:
     """The targets between the node and the text before it, and whether its parent has no such text."""
-    targets = []
+    targets: list[LexborNode] = []
     sibling = node.prev
     while sibling is not None:
         if not sibling.is_comment_node and (sibling.tag in RULES or sibling.text(strip=True)):

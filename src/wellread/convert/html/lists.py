@@ -24,7 +24,7 @@ class _Entry:
 def _list(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
     step = -1 if "reversed" in attributes else 1
     number = _integer(attributes.get("start"), 1 if step == 1 else sum(1 for _ in node.iter()))
-    items = []
+    items: list[list[Block]] = []
     for child in node.iter(include_text=True, skip_empty=True):
         blocks = writer.blocks_from([child]) if child.attributes else _contents(writer, child)
         if child.tag != "li":  # a nested list, written beside its item and not inside it
@@ -54,7 +54,7 @@ def _item(blocks: list[Block], marker: str) -> list[Block]:
 
 def _indented(blocks: list[Block], first: str, margin: str) -> list[Block]:
     """Indent as far as the first block that must stay at the margin, which ends a Markdown list."""
-    indented = []
+    indented: list[Block] = []
     for position, block in enumerate(blocks):
         if block.kind not in FLOWING:
             return indented + blocks[position:]

@@ -5,10 +5,9 @@ from datetime import datetime
 
 from selectolax.lexbor import LexborHTMLParser
 
-from wellread.convert import writing
 from wellread.convert.html import code, containers, headings, inline, lists, metadata, tables
 from wellread.convert.html.addresses import Addresses
-from wellread.convert.html.blocks import Block, Kind, join
+from wellread.convert.html.blocks import Block, join
 from wellread.convert.html.clutter import Clutter
 from wellread.convert.html.content import find_content
 from wellread.convert.html.navigation import without_navigation
@@ -48,8 +47,6 @@ def read_page(markup: str, uri: str | None, settings: Settings, *, xhtml: bool =
         written = _write(tree, addresses, settings)
     title = metadata.title(tree, written)
     markdown = join(without_navigation(written, addresses))
-    if not markdown and title and any(block.kind is Kind.GAP or block.text for block in written):
-        markdown = writing.heading(1, title)
     return Page(title, markdown, metadata.language(tree), metadata.date(tree, markup))
 
 
