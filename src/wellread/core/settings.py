@@ -36,7 +36,7 @@ class Settings:
     context_tokens: int = 4096
 
     passage_tokens: int = 256
-    overlap_tokens: int = 24
+    overlap_tokens: int = 32
     evidence_tokens: int = 400
     answer_tokens: int = 256
     keep_versions: int = 3

@@ -1,0 +1,109 @@
+"""What the library says about itself. `--json` prints these field for field."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from wellread.core.documents import Column
+from wellread.core.errors import SourceError
+from wellread.core.sources import Failure, SourceKind
+
+
+@dataclass(frozen=True, slots=True)
+class AddReport:
+    """The first four count documents; `passages` those written, and `embedded` those given a vector."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    failed: tuple[Failure, ...] = ()
+    skipped: dict[str, int] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    passages: int = 0
+    embedded: int = 0
+    seconds: float = 0.0
+
+
+class NothingAdded(SourceError):
+    """Not one of the sources could be read."""
+
+    def __init__(self, report: AddReport) -> None:
+        super().__init__(" ".join(failure.reason for failure in report.failed))
+        self.report = report
+
+
+@dataclass(slots=True)
+class Tally:
+    """An `AddReport` in the making."""
+
+    documents: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+    failed: list[Failure] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    passages: int = 0
+
+    def report(self, embedded: int, seconds: float) -> AddReport:
+        return AddReport(
+            added=self.documents["added"],
+            updated=self.documents["updated"],
+            unchanged=self.documents["unchanged"],
+            removed=self.documents["removed"],
+            failed=tuple(self.failed),
+            skipped=dict(self.skipped.most_common()),
+            notes=tuple(self.notes),
+            passages=self.passages,
+            embedded=embedded,
+            seconds=round(seconds, 3),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class SourceStatus:
+    uri: str
+    kind: SourceKind
+    groups: tuple[str, ...]
+    documents: int
+    read_at: datetime | None
+    finished: bool
+    """False while it is being read, and after a reading that was interrupted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    sources: tuple[SourceStatus, ...]
+    documents: int
+    passages: int
+    unembedded: int
+    """Passages that only keyword search can find so far."""
+    state: Literal["IDLE", "PLANNING", "EXECUTING", "REFLECTING", "ERROR"]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTable:
+    name: str
+    columns: tuple[Column, ...]
+    rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class StoredDocument:
+    uri: str
+    title: str
+    markdown: str
+    fetched_at: datetime
+    record_id: str | None
+    format: str
+    language: str | None
+    dated: datetime | None
+    version: int
+    sources: tuple[str, ...]
+    tables: tuple[StoredTable, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str

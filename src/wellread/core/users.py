@@ -1,0 +1,16 @@
+"""Who is asking."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    """Sees the documents that have no group or share one with them. An admin sees all."""
+
+    name: str
+    groups: tuple[str, ...] = ()
+    admin: bool = False
+
+
+OWNER = User("owner", admin=True)
+"""Whoever has the library's files, and so can read everything anyway."""

@@ -1,0 +1,45 @@
+"""The change log, by which derived indexes follow the catalog."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import Connection, func, insert, select
+
+from wellread.store.schema import changes, now
+
+ChangeKind = Literal["stored", "removed", "embedded"]
+TEXT_CHANGES: tuple[ChangeKind, ...] = ("stored", "removed")
+ALL_CHANGES: tuple[ChangeKind, ...] = (*TEXT_CHANGES, "embedded")
+
+
+@dataclass(frozen=True, slots=True)
+class Watermark:
+    """A place in the log. The time tells this log from that of a catalog restored over it."""
+
+    change: int = 0
+    at: str = ""
+
+
+def log(db: Connection, kind: ChangeKind, document_ids: Iterable[int]) -> None:
+    at = now()
+    if rows := [{"document_id": document_id, "kind": kind, "at": at} for document_id in document_ids]:
+        db.execute(insert(changes), rows)
+
+
+def latest(db: Connection, kinds: tuple[ChangeKind, ...]) -> Watermark:
+    last = db.execute(
+        select(changes).where(changes.c.kind.in_(kinds)).order_by(changes.c.id.desc()).limit(1)
+    ).first()
+    return Watermark(last.id, last.at.isoformat()) if last else Watermark()
+
+
+def since(db: Connection, mark: Watermark, kinds: tuple[ChangeKind, ...]) -> list[int] | None:
+    """The documents changed after `mark`, or `None` if it is not a place in this log."""
+    at = db.scalar(select(changes.c.at).where(changes.c.id == mark.change))
+    if at is None or at.isoformat() != mark.at:
+        return None
+    later = select(func.distinct(changes.c.document_id)).where(
+        changes.c.id > mark.change, changes.c.kind.in_(kinds)
+    )
+    return list(db.scalars(later))

@@ -1,0 +1,194 @@
+"""Documents and their versions."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urldefrag
+
+from sqlalchemy import Connection, Row, bindparam, delete, exists, func, insert, select, update
+
+from wellread.core.documents import Document, Passage
+from wellread.core.reports import StoredDocument
+from wellread.core.users import User
+from wellread.store import changes, passages, tables
+from wellread.store.access import may_see, may_see_source
+from wellread.store.schema import citations, documents, holdings, now, resources, sources, versions
+
+Outcome = Literal["added", "updated", "unchanged"]
+
+_CURRENT = documents.join(versions, versions.c.id == documents.c.version_id)
+_CITED = exists().where(citations.c.version_id == versions.c.id)
+_BY_URI = (
+    select(documents.c.id, documents.c.cutting, versions.c.digest)
+    .outerjoin(versions, versions.c.id == documents.c.version_id)
+    .where(documents.c.uri == bindparam("uri"))
+)
+_INSERT_DOCUMENT = insert(documents).returning(documents.c.id)
+_UPDATE_DOCUMENT = update(documents).where(documents.c.id == bindparam("key"))
+_INSERT_VERSION = insert(versions).returning(versions.c.id)
+_INSERT_HOLDING = insert(holdings)
+_UPDATE_HOLDING = update(holdings).where(
+    holdings.c.source_id == bindparam("source"), holdings.c.document_id == bindparam("document")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """A document with its passages. `cutting` names the rules and settings that cut them."""
+
+    document: Document
+    passages: Sequence[Passage]
+    cutting: str
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    id: int
+    outcome: Outcome
+    passages: int
+
+
+def save(db: Connection, cut: Cut, source_id: int, resource_id: int, keep_versions: int) -> Saved:
+    """Make this the document's current version, unless it already is."""
+    document, digest = cut.document, _digest(cut.document)
+    known = db.execute(_BY_URI, {"uri": document.uri}).first()
+    if known:
+        document_id = known.id
+    else:
+        row = {"uri": document.uri, "record_id": document.record_id}
+        document_id = db.execute(_INSERT_DOCUMENT, row).scalar_one()
+    held = {"source": source_id, "document": document_id, "resource_id": resource_id}
+    if not (known and db.execute(_UPDATE_HOLDING, held).rowcount):
+        db.execute(
+            _INSERT_HOLDING, {"source_id": source_id, "document_id": document_id, "resource_id": resource_id}
+        )
+    if known and known.digest == digest:
+        return Saved(document_id, "unchanged", 0)
+
+    version_id = _add_version(db, document_id, document, digest)
+    db.execute(_UPDATE_DOCUMENT, {"key": document_id, "version_id": version_id, "cutting": cut.cutting})
+    if known:
+        passages.clear(db, document_id)
+        tables.clear(db, document_id)
+        _forget_old_versions(db, document_id, keep_versions)
+        # What other sources remember of its bytes no longer describes the stored version.
+        elsewhere = select(holdings.c.resource_id).where(holdings.c.document_id == document_id)
+        db.execute(update(resources).where(resources.c.id.in_(elsewhere)).values(fingerprint=None))
+    passages.write(db, document_id, cut.passages)
+    tables.write(db, document_id, document.tables)
+    changes.log(db, "stored", [document_id])
+    return Saved(document_id, "updated" if known and known.digest else "added", len(cut.passages))
+
+
+def cut_otherwise(db: Connection, cutting: str, source_id: int | None = None) -> list[int]:
+    """The current versions, of one source or of all, whose passages were cut in some other way."""
+    stale = select(documents.c.version_id).where(documents.c.cutting != cutting)
+    if source_id is not None:
+        stale = stale.join(holdings).where(holdings.c.source_id == source_id)
+    return list(db.scalars(stale))
+
+
+def web_pages(db: Connection, source_id: int) -> list[int]:
+    """The current versions of a source's HTML documents."""
+    held = select(versions.c.id).select_from(_CURRENT.join(holdings)).where(holdings.c.source_id == source_id)
+    return list(db.scalars(held.where(versions.c.format == "html").order_by(documents.c.uri)))
+
+
+def load(db: Connection, version_id: int) -> Document | None:
+    """A version that is still current, without its tables."""
+    current = select(documents.c.uri, versions).select_from(_CURRENT)
+    row = db.execute(current.where(documents.c.version_id == version_id)).first()
+    if row is None:
+        return None
+    return Document(
+        row.uri,
+        row.title,
+        row.markdown,
+        row.format,
+        language=row.language,
+        dated=row.dated,
+        first_line=row.first_line,
+    )
+
+
+def recut(db: Connection, version_id: int, cut: Cut, *, amended: bool = False) -> int:
+    """Give a version other passages, if it is still current. Returns how many more it then has.
+
+    `amended` text is our correction and not a change at the source, so it takes the version's place.
+    """
+    current = update(documents).where(documents.c.version_id == version_id)
+    document_id = db.scalar(current.values(cutting=cut.cutting).returning(documents.c.id))
+    if document_id is None:
+        return 0
+    if amended:
+        successor = _add_version(db, document_id, cut.document, _digest(cut.document))
+        db.execute(_UPDATE_DOCUMENT, {"key": document_id, "version_id": successor})
+        db.execute(delete(versions).where(versions.c.id == version_id, ~_CITED))
+    cleared = passages.clear(db, document_id)
+    passages.write(db, document_id, cut.passages)
+    changes.log(db, "stored", [document_id])
+    return len(cut.passages) - cleared
+
+
+def show(db: Connection, uri: str, user: User) -> StoredDocument | None:
+    """A fragment is ignored unless it is part of a document's own URI, as a record's is."""
+    visible = select(documents.c.uri, documents.c.record_id, versions).select_from(_CURRENT)
+    visible = visible.where(may_see(user, documents.c.id))
+    for spelling in (uri, urldefrag(uri).url):
+        if row := db.execute(visible.where(documents.c.uri == spelling)).first():
+            return _stored(db, row, user)
+    return None
+
+
+def count(db: Connection, user: User) -> int:
+    visible = documents.c.version_id.is_not(None) & may_see(user, documents.c.id)
+    return db.execute(select(func.count()).select_from(documents).where(visible)).scalar_one()
+
+
+def _stored(db: Connection, row: Row[*tuple[object, ...]], user: User) -> StoredDocument:
+    holders = select(sources.c.uri).join(holdings).where(holdings.c.document_id == row.document_id)
+    holders = holders.where(holdings.c.resource_id.is_not(None), may_see_source(user)).order_by(sources.c.id)
+    return StoredDocument(
+        uri=row.uri,
+        title=row.title,
+        markdown=row.markdown,
+        fetched_at=row.fetched_at,
+        record_id=row.record_id,
+        format=row.format,
+        language=row.language,
+        dated=row.dated,
+        version=row.id,
+        sources=tuple(db.scalars(holders)),
+        tables=tables.describe(db, row.document_id),
+    )
+
+
+def _add_version(db: Connection, document_id: int, document: Document, digest: str) -> int:
+    row = {
+        "document_id": document_id,
+        "digest": digest,
+        "title": document.title,
+        "format": document.format,
+        "language": document.language,
+        "dated": document.dated,
+        "first_line": document.first_line,
+        "fetched_at": now(),
+        "markdown": document.markdown,
+    }
+    return int(db.execute(_INSERT_VERSION, row).scalar_one())
+
+
+def _forget_old_versions(db: Connection, document_id: int, keep: int) -> None:
+    """Keep the current version, `keep` earlier ones, and any that an answer cites."""
+    its_own = versions.c.document_id == document_id
+    recent = select(versions.c.id).where(its_own).order_by(versions.c.id.desc()).limit(keep + 1)
+    db.execute(delete(versions).where(its_own, versions.c.id.not_in(recent), ~_CITED))
+
+
+def _digest(document: Document) -> str:
+    """The date is left out: a file that was only touched has not changed."""
+    digest = hashlib.sha256(f"{document.title}\0{document.first_line}\0{document.markdown}".encode())
+    for table in document.tables:
+        digest.update(repr(table).encode())
+    return digest.hexdigest()[:32]

@@ -1,0 +1,167 @@
+"""The BM25 index on disk, following the change log. It can be deleted at any time."""
+
+import json
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+
+import filelock
+from tantivy import Document, Index, IndexWriter, Occur, Query, Schema, SchemaBuilder, Searcher
+
+from wellread.core.errors import StorageError
+from wellread.store import changes, passages
+from wellread.store.access import Scope
+from wellread.store.catalog import BUSY_SECONDS, Catalog
+from wellread.store.changes import TEXT_CHANGES, Watermark
+from wellread.text.terms import terms
+
+FOLDER = "indexes/keywords-1"  # raise the number when the terms or the schema change
+DELETED_SHARE = 0.2  # deleted passages still count in BM25, and only a rebuild clears them
+_WRITER_BYTES = 48_000_000
+_WATERMARK = -1  # tantivy has no commit payload, so the watermark is a document with this id
+
+
+class KeywordIndex:
+    """One process at a time writes it. The others search its last commit."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._folder = catalog.home / FOLDER
+        self._lock = threading.Lock()
+        self._searcher: Searcher | None = None
+        self._mark: Watermark | None = None
+
+    def search(self, query_terms: Sequence[str], limit: int, scope: Scope) -> dict[int, float]:
+        """The passages that have any of the terms with their scores, best first."""
+        searcher = self._caught_up()
+        if searcher is None or not query_terms:
+            return {}
+        query = Query.boolean_query(
+            [(Occur.Should, Query.term_query(_schema(), "terms", term, "freq")) for term in query_terms]
+        )
+        if scope is not None:
+            allowed = Query.const_score_query(Query.term_set_query(_schema(), "document", list(scope)), 0)
+            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, allowed)])
+        hits = searcher.search(query, limit, count=False).hits
+        ids = searcher.fast_field_values("passage", [address for _, address in hits])
+        scored = [
+            (int(passage_id or 0), float(score)) for passage_id, (score, _) in zip(ids, hits, strict=True)
+        ]
+        return dict(sorted(scored, key=lambda hit: (-hit[1], hit[0])))
+
+    def catch_up(self) -> int:
+        """Returns how many passages it then holds."""
+        searcher = self._caught_up()
+        return searcher.num_docs - 1 if searcher else 0
+
+    def rebuild(self) -> None:
+        with self._lock, self._writing(BUSY_SECONDS) as ours:
+            if not ours:
+                raise StorageError(
+                    f"Another process is writing {self._folder}; try again when it has finished."
+                )
+            self._write(afresh=True)
+
+    def _caught_up(self) -> Searcher | None:
+        with self._lock:
+            with self._catalog.read() as db:
+                latest = changes.latest(db, TEXT_CHANGES)
+            if self._mark != latest:
+                self._open()
+            if self._mark != latest:
+                # With no commit at all to fall back on, the other writer is worth waiting for.
+                with self._writing(BUSY_SECONDS if self._mark is None else 0) as ours:
+                    if ours:
+                        self._write()
+            return self._searcher
+
+    def _open(self) -> Index | None:
+        """Take up the last commit, if there is a sound one."""
+        self._searcher = self._mark = None
+        with suppress(ValueError, OSError):
+            index = Index.open(str(self._folder))
+            index.config_reader("manual")
+            searcher = index.searcher()
+            for _, address in searcher.search(Query.term_query(_schema(), "document", _WATERMARK), 1).hits:
+                self._mark = Watermark(*json.loads(searcher.doc(address)["watermark"][0]))
+                self._searcher = searcher
+                return index
+        return None
+
+    @contextmanager
+    def _writing(self, wait: float) -> Iterator[bool]:
+        try:
+            self._folder.parent.mkdir(exist_ok=True)
+            with filelock.FileLock(f"{self._folder}.lock", timeout=wait):
+                yield True
+        except filelock.Timeout:
+            yield False
+        except (ValueError, OSError) as error:  # tantivy reports its I/O errors as ValueError
+            raise StorageError(
+                f"Cannot write the keyword index in {self._folder} ({' '.join(str(error).split())[:160]}); "
+                "if the disk is full, free some space, and otherwise run `wellread reindex`."
+            ) from error
+
+    def _write(self, afresh: bool = False) -> None:
+        index = None if afresh else self._open()
+        with self._catalog.read() as db:
+            latest = changes.latest(db, TEXT_CHANGES)
+            if index and self._mark == latest:
+                return
+            changed = changes.since(db, self._mark, TEXT_CHANGES) if index and self._mark else None
+            writer = (index or self._create()).writer(_WRITER_BYTES, num_threads=1)
+            try:
+                writer.garbage_collect_files()  # what a killed writer left would collide with ours
+                if changed is None or self._worn(changed):
+                    changed = None
+                    writer.delete_all_documents()
+                _replace(writer, changed, passages.indexable(db, changed), latest)
+            finally:
+                writer.wait_merging_threads()
+        self._open()
+
+    def _create(self) -> Index:
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder.mkdir()
+        return Index(_schema(), str(self._folder))
+
+    def _worn(self, changed: list[int]) -> bool:
+        """Whether too much of the index would be deleted passages once these documents are replaced."""
+        if self._searcher is None:
+            return True
+        segments = json.loads((self._folder / "meta.json").read_text())["segments"]
+        written = sum(segment["max_doc"] for segment in segments)
+        going = self._searcher.search(Query.term_set_query(_schema(), "document", changed), 1).count  # type: ignore[attr-defined]
+        return bool(written - self._searcher.num_docs + going > DELETED_SHARE * written)
+
+
+def _replace(
+    writer: IndexWriter, document_ids: list[int] | None, new: Iterator[passages.Indexable], mark: Watermark
+) -> None:
+    if document_ids is not None:
+        writer.delete_documents_by_query(
+            Query.term_set_query(_schema(), "document", [_WATERMARK, *document_ids])
+        )
+    for passage in new:
+        entry = Document()
+        entry.add_integer("passage", passage.id)
+        entry.add_integer("document", passage.document_id)
+        entry.add_text("terms", " ".join(terms(f"{passage.path}\n{passage.text}")))
+        writer.add_document(entry)
+    entry = Document()
+    entry.add_integer("document", _WATERMARK)
+    entry.add_text("watermark", json.dumps([mark.change, mark.at]))
+    writer.add_document(entry)
+    writer.commit()
+
+
+@cache
+def _schema() -> Schema:
+    builder = SchemaBuilder()
+    builder.add_integer_field("passage", fast=True)
+    builder.add_integer_field("document", indexed=True)
+    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("watermark", stored=True, tokenizer_name="raw", index_option="basic")
+    return builder.build()

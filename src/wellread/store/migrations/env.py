@@ -1,0 +1,6 @@
+"""Runs migrations inside the transaction that the catalog has opened."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+context.run_migrations()

@@ -1,0 +1,111 @@
+"""The passages of each document's current version."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, func, insert, select
+
+from wellread.core.answers import Evidence, Pin
+from wellread.core.documents import Passage
+from wellread.core.users import User
+from wellread.store.access import may_see
+from wellread.store.batches import batches
+from wellread.store.schema import documents, links, passages, versions
+
+_WITH_VERSION = passages.join(documents).join(versions, versions.c.id == documents.c.version_id)
+_INSERT = insert(passages)
+_INSERT_LINKS = insert(links)
+
+
+@dataclass(frozen=True, slots=True)
+class Indexable:
+    id: int
+    document_id: int
+    path: str
+    text: str
+
+
+def write(db: Connection, document_id: int, cut: Sequence[Passage]) -> None:
+    if not cut:
+        return
+    db.execute(_INSERT, [_row(document_id, passage) for passage in cut])
+    if any(passage.links for passage in cut):
+        ids = db.scalars(
+            select(passages.c.id).where(passages.c.document_id == document_id).order_by(passages.c.id)
+        )
+        rows = [
+            {"passage_id": passage_id, "target": link.target, "label": link.label}
+            for passage_id, passage in zip(ids, cut, strict=True)
+            for link in passage.links
+        ]
+        db.execute(_INSERT_LINKS, rows)
+
+
+def clear(db: Connection, document_id: int) -> int:
+    return db.execute(delete(passages).where(passages.c.document_id == document_id)).rowcount
+
+
+def count(db: Connection, user: User) -> int:
+    visible = may_see(user, passages.c.document_id)
+    return db.execute(select(func.count()).select_from(passages).where(visible)).scalar_one()
+
+
+def as_evidence(db: Connection, ids: Sequence[int], user: User) -> dict[int, Evidence]:
+    """Those of the passages that still exist, and that the user may see."""
+    columns = (passages, documents.c.uri, documents.c.record_id, documents.c.version_id)
+    visible = select(*columns, versions.c.title, versions.c.fetched_at).select_from(_WITH_VERSION)
+    visible = visible.where(may_see(user, documents.c.id))
+    return {
+        row.id: _evidence(row)
+        for batch in batches(ids)
+        for row in db.execute(visible.where(passages.c.id.in_(batch)))
+    }
+
+
+def indexable(db: Connection, document_ids: Sequence[int] | None) -> Iterator[Indexable]:
+    """The passages of these documents, or of all."""
+    columns = (passages.c.id, passages.c.document_id, passages.c.headings, passages.c.text, versions.c.title)
+    every = select(*columns).select_from(_WITH_VERSION)
+    some = (every.where(passages.c.document_id.in_(batch)) for batch in batches(document_ids or ()))
+    for query in [every] if document_ids is None else some:
+        for row in db.execute(query):
+            yield Indexable(row.id, row.document_id, " ".join([row.title, *row.headings]), row.text)
+
+
+def _row(document_id: int, passage: Passage) -> dict[str, Any]:
+    first_line, last_line = passage.lines or (None, None)
+    return {
+        "document_id": document_id,
+        "text_hash": hashlib.sha256(passage.embedded_text.encode()).hexdigest()[:32],
+        "span_start": passage.start,
+        "span_end": passage.end,
+        "lead": passage.lead,
+        "anchor": passage.anchor,
+        "page": passage.page,
+        "first_line": first_line,
+        "last_line": last_line,
+        "headings": passage.headings,
+        "phrases": passage.phrases,
+        "context": passage.context,
+        "text": passage.text,
+        "markdown": None if passage.markdown == passage.text else passage.markdown,
+    }
+
+
+def _evidence(row: Row[*tuple[Any, ...]]) -> Evidence:
+    return Evidence(
+        kind="passage",
+        uri=f"{row.uri}#{row.anchor}" if row.anchor and "#" not in row.uri else row.uri,
+        title=row.title,
+        markdown=row.markdown or row.text,
+        text=row.text,
+        fetched_at=row.fetched_at,
+        heading=" > ".join(row.headings),
+        record_id=row.record_id,
+        page=row.page,
+        lines=(row.first_line, row.last_line) if row.first_line else None,
+        pin=Pin(row.version_id, row.span_start, row.span_end),
+        lead=row.lead,
+    )

@@ -1,0 +1,243 @@
+"""The catalog's tables. A change here needs a migration and a new `FORMAT_VERSION`."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+FORMAT_VERSION = 1
+
+# Named constraints can be altered by later migrations.
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+
+class Moment(TypeDecorator[datetime]):
+    """Stored in UTC without a zone, which every database can do."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.astimezone(UTC).replace(tzinfo=None) if value and value.tzinfo else value
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value else None
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _numbered(name: str, *columns: Column[Any] | UniqueConstraint) -> Table:
+    """Ids are never used twice, so a stale index or pin cannot point at a stranger."""
+    return Table(name, metadata, Column("id", Integer, primary_key=True), *columns, sqlite_autoincrement=True)
+
+
+def _owner(name: str, table: str, *, key: bool = False, index: bool = True) -> Column[Any]:
+    """A row goes when its owner does."""
+    return Column(
+        name, ForeignKey(f"{table}.id", ondelete="CASCADE"), primary_key=key, nullable=False, index=index
+    )
+
+
+properties = Table(
+    "properties",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# What was read, and where it came from.
+
+sources = _numbered(
+    "sources",
+    Column("uri", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("furniture", JSON, nullable=False),  # hashes of the blocks that repeat across its pages
+    Column("added_at", Moment, nullable=False),
+    Column("reading_since", Moment),  # set while a reading is unfinished
+    Column("read_at", Moment),
+)
+source_groups = Table(
+    "source_groups",
+    metadata,
+    _owner("source_id", "sources", key=True, index=False),
+    Column("name", Text, primary_key=True),
+)
+resources = _numbered(
+    "resources",
+    _owner("source_id", "sources", index=False),
+    Column("uri", Text, nullable=False),
+    Column("fingerprint", Text),  # of its bytes; set only once all its documents are stored
+    Column("conversion", Text),
+    Column("skipped", Text),
+    Column("visit", JSON),
+    Column("checked_at", Moment, nullable=False),
+    UniqueConstraint("source_id", "uri"),
+)
+documents = _numbered(
+    "documents",
+    Column("uri", Text, nullable=False, unique=True),
+    Column("record_id", Text),
+    Column("version_id", Integer, index=True),  # the current one; none once it has vanished
+    Column("cutting", Text),  # how its passages were cut
+)
+holdings = Table(
+    "holdings",
+    metadata,
+    _owner("source_id", "sources", key=True, index=False),
+    _owner("document_id", "documents", key=True),
+    Column("resource_id", ForeignKey("resources.id"), index=True),  # none once it has left this source
+)
+versions = _numbered(
+    "versions",
+    _owner("document_id", "documents"),
+    Column("digest", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("format", Text, nullable=False),
+    Column("language", Text),
+    Column("dated", Moment),
+    Column("first_line", Integer),
+    Column("fetched_at", Moment, nullable=False),
+    Column("markdown", Text, nullable=False),  # last, so that reading the rest does not page through it
+)
+
+# What the current version of each document holds.
+
+passages = _numbered(
+    "passages",
+    _owner("document_id", "documents"),
+    Column("text_hash", Text, nullable=False, index=True),
+    Column("span_start", Integer, nullable=False),
+    Column("span_end", Integer, nullable=False),
+    Column("lead", Integer, nullable=False),
+    Column("anchor", Text),
+    Column("page", Integer),
+    Column("first_line", Integer),
+    Column("last_line", Integer),
+    Column("headings", JSON, nullable=False),
+    Column("phrases", JSON, nullable=False),
+    Column("context", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("markdown", Text),  # none where it is the same as the text
+)
+links = Table(
+    "links",
+    metadata,
+    _owner("passage_id", "passages"),
+    Column("target", Text, nullable=False),
+    Column("label", Text, nullable=False),
+)
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("embedder", Text, primary_key=True),
+    Column("text_hash", Text, primary_key=True),
+    Column("vector", LargeBinary, nullable=False),  # little-endian float16
+)
+data_tables = _numbered(
+    "data_tables",
+    _owner("document_id", "documents"),
+    Column("name", Text, nullable=False),
+    Column("fields", JSON, nullable=False),
+    Column("row_count", Integer, nullable=False),
+)
+data_rows = Table(
+    "data_rows",
+    metadata,
+    _owner("table_id", "data_tables", key=True, index=False),
+    Column("position", Integer, primary_key=True),
+    Column("cells", JSON, nullable=False),
+)
+changes = _numbered(
+    "changes",
+    Column("document_id", Integer, nullable=False),  # no foreign key: it outlives the document
+    Column("kind", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+)
+
+# What was asked, and what came of it.
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("session", Text, nullable=False, index=True),
+    Column("user_name", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("status", Text, nullable=False),  # running, purged, or the answer's
+    Column("started_at", Moment, nullable=False),
+)
+events = Table(
+    "events",
+    metadata,
+    _owner("run_id", "runs", key=True, index=False),
+    Column("position", Integer, primary_key=True),
+    Column("type", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("payload", JSON, nullable=False),
+)
+run_documents = Table(  # whose text is in a run's events
+    "run_documents",
+    metadata,
+    _owner("run_id", "runs", key=True, index=False),
+    _owner("document_id", "documents", key=True),
+)
+citations = Table(
+    "citations",
+    metadata,
+    _owner("run_id", "runs", key=True, index=False),
+    Column("n", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("uri", Text, nullable=False),
+    Column("version_id", ForeignKey("versions.id", ondelete="CASCADE"), index=True),
+    Column("span_start", Integer),
+    Column("span_end", Integer),
+)
+feedback = _numbered(
+    "feedback",
+    _owner("run_id", "runs"),
+    Column("user_name", Text, nullable=False),
+    Column("rating", Integer, nullable=False),
+    Column("comment", Text),
+    Column("preferred_uri", Text),
+    Column("at", Moment, nullable=False),
+)
+memories = _numbered(
+    "memories",
+    Column("user_name", Text, nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+)
+goals = _numbered(
+    "goals",
+    Column("kind", Text, nullable=False),
+    Column("subject", JSON, nullable=False),
+    Column("set_by_agent", Boolean, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("due_at", Moment, nullable=False),
+)
