@@ -1,0 +1,100 @@
+"""The smallest things that an answer can quote: sentences, table rows and blocks of code."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from wellread.core.answers import Evidence
+from wellread.text.blocks import Block, scan
+from wellread.text.inline import plain
+from wellread.text.sentences import sentence_spans
+
+_LINE = re.compile(r"\S.*")
+_LANGUAGE = re.compile(r"[`~]+\s*\{?\.?([\w+#-]*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A span of `evidence.markdown`."""
+
+    evidence: Evidence
+    kind: Literal["sentence", "row", "code"]
+    start: int
+    end: int
+    text: str
+    """As a reader or a model is shown it."""
+    header: str = ""
+    """The head of the table that a row is from."""
+
+    def follows(self, other: "Excerpt") -> bool:
+        """Whether only white space lies between them."""
+        between = self.evidence.markdown[other.end : self.start]
+        return self.evidence is other.evidence and other.end <= self.start and not between.strip()
+
+
+def excerpts(evidence: Evidence) -> list[Excerpt]:
+    found: list[Excerpt] = []
+    for block in scan(evidence.markdown):
+        if block.kind == "code":
+            found += _code(evidence, block)
+        elif block.kind == "table":
+            found += _rows(evidence, block)
+        elif block.kind in ("prose", "heading"):
+            found += _sentences(evidence, block)
+    return found
+
+
+def joined(run: Sequence[Excerpt]) -> str:
+    """Excerpts of one piece of evidence, in their order, as Markdown."""
+    text = ""
+    for before, excerpt in zip([None, *run], run, strict=False):
+        if before is None:
+            text = excerpt.header + excerpt.text
+        elif excerpt.kind == before.kind == "row" and excerpt.header == before.header:
+            text += f"\n{excerpt.text}"
+        elif excerpt.kind == before.kind == "sentence":
+            text += f"{_gap(before, excerpt)}{excerpt.text}"
+        else:
+            text += f"\n\n{excerpt.header}{excerpt.text}"
+    return text
+
+
+def _gap(before: Excerpt, after: Excerpt) -> str:
+    between = after.evidence.markdown[before.end : after.start]
+    return "\n" if "\n\n" in between or after.text.startswith(("- ", "* ")) else " "
+
+
+def _sentences(evidence: Evidence, block: Block) -> Iterator[Excerpt]:
+    source = evidence.markdown[block.start : block.end]
+    for start, end in sentence_spans(source):
+        if any(map(str.isalnum, text := " ".join(plain(source[start:end]).split()))):
+            yield Excerpt(evidence, "sentence", block.start + start, block.start + end, text)
+
+
+def _rows(evidence: Evidence, block: Block) -> Iterator[Excerpt]:
+    head, _, *rows = _LINE.finditer(evidence.markdown, block.start, block.end)
+    columns = len(re.findall(r"(?<!\\)\|", head[0].strip().strip("|"))) + 1
+    header = f"{_cells(head[0])}\n|{' --- |' * columns}\n" if rows else ""
+    for row in rows or [head]:
+        yield Excerpt(evidence, "row", *row.span(), _cells(row[0]), header)
+
+
+def _cells(row: str) -> str:
+    return "\\|".join(" ".join(plain(part).split()) for part in row.split("\\|"))
+
+
+def _code(evidence: Evidence, block: Block) -> Iterator[Excerpt]:
+    source = evidence.markdown[block.start : block.end]
+    start, code, language = block.start, source, ""
+    if block.label:
+        opening, _, code = source.partition("\n")
+        start += len(opening) + 1
+        body, _, last = code.rpartition("\n")
+        code = body if last.strip(" \t>").startswith(block.label) else code
+        language = next(_LANGUAGE.finditer(opening))[1]
+    if code.strip():
+        fence = block.label or "`" * (3 + code.count("```"))
+        shown = textwrap.dedent(code).strip("\n")
+        yield Excerpt(evidence, "code", start, start + len(code), f"{fence}{language}\n{shown}\n{fence}")

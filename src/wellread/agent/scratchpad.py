@@ -1,0 +1,62 @@
+"""What a run knows so far. It is nothing but the run's events, so a stored run can be taken up again."""
+
+import time
+from collections.abc import Sequence
+from typing import TypeVar
+
+from wellread.core.answers import Evidence, Step, Usage
+from wellread.core.events import Event, ModelFinished, Started, ToolFinished
+
+Recorded = TypeVar("Recorded", bound=Event)
+
+
+class Scratchpad:
+    def __init__(self, task: Started, earlier: Sequence[Event] = ()) -> None:
+        self.task = task
+        self._events = list(earlier)
+        self._started = time.perf_counter()
+
+    def record(self, event: Recorded) -> Recorded:
+        self._events.append(event)
+        return event
+
+    @property
+    def results(self) -> list[ToolFinished]:
+        return [event for event in self._events if isinstance(event, ToolFinished)]
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        """In the order found, each text once."""
+        distinct: dict[str, Evidence] = {}
+        for result in self.results:
+            for item in result.evidence:
+                distinct.setdefault(f"{item.context}\n{item.text}", item)
+        return list(distinct.values())
+
+    @property
+    def unknown_names(self) -> list[str]:
+        return [name for result in self.results for name in result.unknown_names]
+
+    def steps(self) -> tuple[Step, ...]:
+        steps: list[Step] = []
+        for event in self._events:
+            match event:
+                case ToolFinished():
+                    steps.append(Step(len(steps) + 1, "call_tool", event.tool_name, event.latency_ms))
+                case ModelFinished():
+                    tokens = (event.prompt_tokens, event.completion_tokens)
+                    steps.append(Step(len(steps) + 1, "answer", None, event.latency_ms, *tokens))
+        return tuple(steps)
+
+    def usage(self) -> Usage:
+        calls = [event for event in self._events if isinstance(event, ModelFinished)]
+        return Usage(
+            model_calls=len(calls),
+            prompt_tokens=sum(call.prompt_tokens for call in calls),
+            completion_tokens=sum(call.completion_tokens for call in calls),
+            seconds=round(time.perf_counter() - self._started, 3),
+        )
+
+
+def milliseconds_since(start: float) -> int:
+    return round((time.perf_counter() - start) * 1000)

@@ -1,0 +1,93 @@
+"""The commands that take a question."""
+
+from typing import Annotated
+
+import typer
+
+from wellread.cli import batch as batches
+from wellread.cli import output
+from wellread.cli.options import AsJson, Batch, Home, Model, opened
+from wellread.core.answers import Answer, Hit, SearchMode, Strategy
+from wellread.core.errors import UsageError
+
+
+def ask(
+    question: Annotated[str | None, typer.Argument(metavar="QUESTION", show_default=False)] = None,
+    sources: Annotated[
+        list[str] | None,
+        typer.Option("--from", metavar="SOURCE", help="Answer from this alone, adding it if it is absent."),
+    ] = None,
+    strategy: Annotated[Strategy, typer.Option(help="plain is textbook RAG, kept as a yardstick.")] = "auto",
+    brief: Annotated[bool, typer.Option("--brief", help="Only the few words that answer.")] = False,
+    session: Annotated[
+        str | None, typer.Option(metavar="ID", help="File the answer under this session.")
+    ] = None,
+    model: Model = None,
+    batch: Batch = None,
+    as_json: AsJson = False,
+    home: Home = None,
+) -> None:
+    """Answer a question, with citations."""
+    from wellread.cli import answer_view, views
+    from wellread.llm import check_model_spec
+
+    _one_input("a question", question, batch)
+    lines = batches.read_lines(batch) if batch else ()
+    sources = sources or []
+    if model is not None:
+        check_model_spec(model)  # before a long crawl, not after it
+    with opened(home, model=model) as (library, display):
+        whole = True
+        if sources and (report := library.ensure(*sources)).seconds:
+            display.clear()
+            views.add_report(report, output.console(stderr=True))
+            whole = not report.failed
+
+        def answer(text: str) -> Answer:
+            found = library.ask(text, sources=sources, strategy=strategy, brief=brief, session=session)
+            display.clear()
+            return found
+
+        if question is None:
+            whole &= batches.run(lines, answer)
+        elif as_json:
+            output.print_json(answer(question))
+        else:
+            events = library.stream(
+                question, sources=sources, strategy=strategy, brief=brief, session=session
+            )
+            answer_view.follow(events, display)
+    raise typer.Exit(0 if whole else 1)
+
+
+def search(
+    query: Annotated[str | None, typer.Argument(metavar="QUERY", show_default=False)] = None,
+    k: Annotated[int, typer.Option("-k", min=1, metavar="N", help="How many passages.")] = 5,
+    mode: Annotated[SearchMode, typer.Option(help="auto is hybrid with reranking.")] = "auto",
+    batch: Batch = None,
+    as_json: AsJson = False,
+    home: Home = None,
+) -> None:
+    """Find the passages that best match a query."""
+    from wellread.cli import views
+
+    _one_input("a query", query, batch)
+    lines = batches.read_lines(batch) if batch else ()
+    with opened(home) as (library, display):
+
+        def hits(text: str) -> list[Hit]:
+            found = library.search(text, k=k, mode=mode)
+            display.clear()
+            return found
+
+        if query is None:
+            raise typer.Exit(0 if batches.run(lines, lambda text: {"hits": hits(text)}) else 1)
+        if as_json:
+            output.print_json({"hits": hits(query)})
+        else:
+            views.hits(hits(query), query)
+
+
+def _one_input(what: str, text: str | None, batch: str | None) -> None:
+    if (text is None) == (batch is None):
+        raise UsageError(f"Give either {what}, in quotes, or --batch FILE.")

@@ -1,0 +1,45 @@
+"""`--batch`: one JSON line out for each line in, in order. A bad line gets an error, and the rest go on."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from wellread.cli import output
+from wellread.core.errors import Unreadable, UsageError, WellreadError
+
+
+def read_lines(file: str) -> Iterable[str]:
+    from wellread.convert.decoding import decode
+
+    if file == "-":  # line by line, so that a program can hold a conversation with us
+        return (line.decode("utf-8-sig", errors="replace") for line in sys.stdin.buffer)
+    try:
+        return decode(Path(file).read_bytes()).split("\n")
+    except OSError as error:
+        raise WellreadError(f"Cannot read {file} ({error.strerror}); check the path.") from None
+    except Unreadable as error:
+        raise WellreadError(f"Cannot read {file}: {error}.") from None
+
+
+def run(lines: Iterable[str], handle: Callable[[str], object]) -> bool:
+    """Whether every line was handled."""
+    handled = True
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                output.print_json(handle(_text(line)))
+            except WellreadError as error:
+                output.error(f"Line {number}: {error}", as_json=True)
+                handled = False
+    return handled
+
+
+def _text(line: str) -> str:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        row = None
+    if not isinstance(row, dict) or not isinstance(text := row.get("text"), str):
+        raise UsageError('Not a JSON object with a "text" string; write each line as {"text": "…"}.')
+    return text

@@ -1,0 +1,50 @@
+"""Text and places as the terminal shows them."""
+
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+from markdown_it import MarkdownIt
+from rich.markdown import Markdown
+from rich.style import Style
+from rich.text import Text
+
+from wellread.cli.output import printable
+from wellread.core.answers import Citation, Hit
+
+
+def markdown(text: str) -> Markdown:
+    """With HTML taken literally, or `List<T>` would lose its `<T>`."""
+    rendered = Markdown("", code_theme="ansi_dark")
+    rendered.parsed = MarkdownIt("commonmark", {"html": False}).enable("table").parse(printable(text))
+    return rendered
+
+
+def short(uri: str) -> str:
+    """A file is shown by its path, from the current folder if it lies below it."""
+    parts = urlsplit(uri)
+    if parts.scheme != "file":
+        return printable(uri)
+    path = Path(url2pathname(parts.path))
+    shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    return printable(f"{shown}#{unquote(parts.fragment)}" if parts.fragment else str(shown))
+
+
+def title(found: Hit | Citation) -> str:
+    return printable(" › ".join(part for part in (found.title, found.heading.replace(" > ", " › ")) if part))
+
+
+def place(found: Hit | Citation) -> Text:
+    text = Text()
+    text.append(short(found.uri), Style(color="cyan", link=printable(found.uri)))
+    if found.page:
+        text.append(f", page {found.page}", "dim")
+    elif found.lines:
+        first, last = found.lines
+        text.append(f", line {first}" if first == last else f", lines {first}–{last}", "dim")
+    return text
+
+
+def clipped(text: str, length: int) -> str:
+    text = printable(" ".join(text.split()))
+    return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0]} …"

@@ -1,0 +1,44 @@
+"""The flags that several commands share, and the opening of the library that they name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wellread.cli import output
+
+if TYPE_CHECKING:
+    from wellread.cli.progress import Display
+    from wellread.library import Library
+
+Home = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The library's folder. Otherwise WELLREAD_HOME, or your data folder."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Batch = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE", help='JSON Lines of {"text": …}, or - for stdin. Prints one JSON line for each.'
+    ),
+]
+Model = Annotated[
+    str | None, typer.Option(metavar="SPEC", help="auto, none (quotes), or local:<hub id or path>.")
+]
+PassageTokens = Annotated[int | None, typer.Option(metavar="N", help="The largest passage.")]
+OverlapTokens = Annotated[int | None, typer.Option(metavar="N", help="How much prose passages may share.")]
+
+
+@contextmanager
+def opened(home: Path | None, **settings: object) -> Iterator[tuple["Library", "Display"]]:
+    from wellread.cli.progress import Display
+    from wellread.library import Library
+
+    try:
+        with Display() as display, Library(home, on_progress=display.report, **settings) as library:
+            yield library, display
+    except KeyboardInterrupt:
+        output.notice("Interrupted. What was stored is safe, and the same command carries on from there.")
+        raise

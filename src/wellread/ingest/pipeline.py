@@ -1,0 +1,123 @@
+"""Adds sources, and indexes a library again. Text and keywords are committed first; vectors follow."""
+
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from wellread import convert, crawl
+from wellread.convert import ocr
+from wellread.core.errors import SourceError
+from wellread.core.progress import Observer
+from wellread.core.reports import AddReport, NothingAdded, Tally
+from wellread.core.settings import Settings
+from wellread.core.sources import Failure, SourceOptions
+from wellread.core.users import OWNER
+from wellread.encoders import Embedder
+from wellread.ingest.cutting import Cutting
+from wellread.ingest.embedding import Embedding
+from wellread.ingest.reading import Reading, Workshop
+from wellread.store import sources, table_files, vectors
+from wellread.store.catalog import Catalog
+from wellread.store.keyword_index import KeywordIndex
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A source to read. With `groups` as `None` it keeps those that it has."""
+
+    spelling: str
+    options: SourceOptions
+    groups: Collection[str] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pipeline:
+    catalog: Catalog
+    keywords: KeywordIndex
+    embedder: Embedder
+    settings: Settings
+    observer: Observer
+
+    def add(self, requests: Sequence[Request]) -> AddReport:
+        """A source that cannot be read is reported, and stops no other."""
+        started, tally = time.perf_counter(), Tally()
+        self._claim_embedder()
+        embedding = Embedding(self.catalog, self.embedder, self.observer)
+        cutting = Cutting(self.embedder, self.settings)
+        shop = Workshop(self.catalog, self.settings, cutting, self.observer, embedding.wake, tally)
+        with embedding.running():
+            read = [read_source(request, shop) for request in requests]
+            self.keywords.catch_up()
+            table_files.catch_up(self.catalog)
+        self._drop_unused_vectors()
+        report = tally.report(embedding.embedded, time.perf_counter() - started)
+        if read and not any(read):
+            raise NothingAdded(report)
+        return report
+
+    def ensure(self, spellings: Sequence[str]) -> AddReport:
+        """Read only what is absent or unfinished, the latter as it was first asked for."""
+        with self.catalog.read() as db:
+            known = {spelling: sources.find(db, crawl.source_uri(spelling), OWNER) for spelling in spellings}
+            unembedded = vectors.unembedded(db, self.embedder.name, after=0, limit=1)
+        requests = [
+            Request(spelling, source.options if source else SourceOptions())
+            for spelling, source in known.items()
+            if source is None or source.reading_since
+        ]
+        return self.add(requests) if requests or unembedded else AddReport()
+
+    def reindex(self) -> AddReport:
+        """Make everything that is derived anew from the stored text, for today's embedder and settings."""
+        started = time.perf_counter()
+        self.embedder.embed_query("")  # leave the old embedder's vectors in use if the new one cannot run
+        self._claim_embedder()
+        passages = Cutting(self.embedder, self.settings).bring_up_to_date(self.catalog, self.observer)
+        embedding = Embedding(self.catalog, self.embedder, self.observer)
+        with embedding.running():
+            self.keywords.rebuild()
+            table_files.catch_up(self.catalog, afresh=True)
+        self._drop_unused_vectors()
+        return Tally(passages=passages).report(embedding.embedded, time.perf_counter() - started)
+
+    def _claim_embedder(self) -> None:
+        with self.catalog.write() as db:
+            vectors.use_embedder(db, self.embedder.name)
+
+    def _drop_unused_vectors(self) -> None:
+        with self.catalog.write() as db:
+            vectors.drop_unused(db)
+
+
+def read_source(request: Request, shop: Workshop) -> bool:
+    """Whether the source could be read at all. What happened is in the tally."""
+    try:
+        _read(request, shop)
+    except SourceError as error:
+        shop.tally.failed.append(Failure(crawl.source_uri(request.spelling), str(error)))
+        return False
+    return True
+
+
+def _read(request: Request, shop: Workshop) -> None:
+    reader = crawl.open_reader(
+        request.spelling,
+        request.options,
+        shop.settings,
+        wants=convert.wants,
+        images=ocr.available(shop.settings),
+    )
+    with shop.catalog.write() as db:
+        known = sources.find(db, reader.uri, OWNER)
+        source = sources.start_reading(db, known, reader.uri, reader.kind, request.options)
+        if request.groups is not None:  # before any document is stored, so that none is ever exposed
+            sources.set_groups(db, source.id, request.groups)
+    try:
+        Reading(reader, source, shop).run()
+    except SourceError:
+        with shop.catalog.write() as db:
+            sources.abandon_reading(db, source.id, known)
+            sources.drop_if_empty(db, source.id)
+        raise
+    with shop.catalog.write() as db:
+        sources.drop_if_empty(db, source.id)

@@ -1,0 +1,279 @@
+"""The public facade, and the one place where the parts are wired together."""
+
+import threading
+import uuid
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Self
+
+from wellread import crawl, doctor
+from wellread.agent import loop
+from wellread.agent.packing import Packer
+from wellread.agent.planners import PLANNERS
+from wellread.agent.scratchpad import Scratchpad
+from wellread.agent.tools import Toolbox, search_tool
+from wellread.agent.writer import Writer
+from wellread.core.answers import Answer, Hit, SearchMode, Strategy
+from wellread.core.arguments import Location, at_least, one_of, query_text, strings
+from wellread.core.errors import NotFound, StorageError, UsageError
+from wellread.core.events import Event, Finished, Started
+from wellread.core.progress import Notice, Progress, ignore
+from wellread.core.reports import AddReport, Check, Status, StoredDocument
+from wellread.core.settings import load_settings
+from wellread.core.sources import Render, SourceOptions
+from wellread.core.users import OWNER, User
+from wellread.encoders import open_embedder, open_reranker
+from wellread.ingest.pipeline import Pipeline, Request
+from wellread.llm import ChatModel, check_model_spec, forget_step_down, open_chat_model
+from wellread.search.searcher import Searcher
+from wellread.store import documents, passages, removal, runs, sources, table_files, vectors
+from wellread.store.catalog import Catalog
+from wellread.store.keyword_index import KeywordIndex
+from wellread.store.vector_index import VectorIndex
+
+
+class Library:
+    """Everything that has been read, and the means to search it and ask about it.
+
+    Keyword arguments other than `on_progress` are settings. Models load when first needed. Several
+    threads may share one `Library`, and several processes one home.
+    """
+
+    def __init__(
+        self,
+        home: Location | None = None,
+        *,
+        on_progress: Callable[[Progress | Notice], None] | None = None,
+        **settings: object,
+    ) -> None:
+        self._settings = load_settings(home=home, **settings)
+        self._observer = on_progress or ignore
+        self._embedder = open_embedder(self._settings, self._observer)
+        self._reranker = open_reranker(self._settings, self._observer)
+        self._chat_models: list[ChatModel | None] = []
+        self._opening = threading.Lock()
+        self._catalog = Catalog(self._settings.home)
+        self._keywords = KeywordIndex(self._catalog)
+        self._vectors = VectorIndex(self._catalog, self._embedder.name)
+        self._pipeline = Pipeline(
+            self._catalog, self._keywords, self._embedder, self._settings, self._observer
+        )
+
+    @property
+    def home(self) -> Path:
+        return self._settings.home
+
+    def add(
+        self,
+        *locations: Location,
+        groups: str | Iterable[str] | None = None,
+        include: str | Iterable[str] = (),
+        exclude: str | Iterable[str] = (),
+        max_pages: int | None = None,
+        max_depth: int | None = None,
+        topic: str | None = None,
+        render: Render = "auto",
+    ) -> AddReport:
+        """Read files, folders, sites or git repositories, or bring them up to date.
+
+        What fails is listed in the report, and stops nothing else; if no source at all can be read,
+        that is a `SourceError`. Without `groups`, a source keeps those that it has.
+        """
+        if not locations:
+            raise UsageError("There is nothing to add; name a file, a folder or a URL.")
+        at_least("max_pages", max_pages, 1)
+        at_least("max_depth", max_depth, 0)
+        one_of("render mode", render, Render)
+        patterns = strings("pattern", include), strings("pattern", exclude)
+        options = SourceOptions(*patterns, max_pages, max_depth, topic and query_text(topic), render)
+        names = None if groups is None else strings("group", groups)
+        self._refuse_other_embedder()
+        return self._pipeline.add(
+            [Request(spelling, options, names) for spelling in strings("source", locations)]
+        )
+
+    def ensure(self, *locations: Location) -> AddReport:
+        """Add the sources that are absent and finish those that were interrupted. Leave the others alone."""
+        self._refuse_other_embedder()
+        return self._pipeline.ensure(strings("source", locations))
+
+    def remove(self, location: Location) -> int:
+        """Erase a source, with the versions of its documents and the answers that quote them.
+
+        Returns how many documents went. One that another source also holds stays.
+        """
+        [source] = self._find_sources(strings("source", location), OWNER)
+        with self._catalog.write() as db:
+            removed = removal.purge_source(db, source.id)
+            vectors.drop_unused(db)
+        self._catalog.scrub()
+        self._keywords.catch_up()
+        table_files.catch_up(self._catalog)
+        return removed
+
+    def reindex(self) -> AddReport:
+        """Rebuild the indexes from the stored text, for the present embedder and passage size."""
+        return self._pipeline.reindex()
+
+    def search(self, query: str, *, k: int = 5, mode: SearchMode = "auto", user: User = OWNER) -> list[Hit]:
+        """The best passages. `auto` is `hybrid` with reranking."""
+        at_least("k", k, 1)
+        one_of("search mode", mode, SearchMode)
+        return [
+            Hit(
+                item.uri,
+                item.record_id,
+                item.title,
+                item.heading,
+                item.text,
+                item.score,
+                item.page,
+                item.lines,
+            )
+            for item in self._searcher(user).search(query_text(query), k, mode)
+        ]
+
+    def ask(
+        self,
+        question: str,
+        *,
+        sources: Location | Iterable[Location] = (),
+        strategy: Strategy = "auto",
+        brief: bool = False,
+        session: str | None = None,
+        user: User = OWNER,
+    ) -> Answer:
+        """Answer with citations, from `sources` alone if any are named. Absent ones are added first."""
+        return _answer(
+            self.stream(question, sources=sources, strategy=strategy, brief=brief, session=session, user=user)
+        )
+
+    def stream(
+        self,
+        question: str,
+        *,
+        sources: Location | Iterable[Location] = (),
+        strategy: Strategy = "auto",
+        brief: bool = False,
+        session: str | None = None,
+        user: User = OWNER,
+    ) -> Generator[Event, None, None]:
+        """As `ask`, in events: `Started`, then the text in `Wrote` events among others, then `Finished`."""
+        if not (question := query_text(question)):
+            raise UsageError("The question is empty; ask something.")
+        one_of("strategy", strategy, Strategy)
+        check_model_spec(self._settings.model)
+        named = strings("source", sources)
+        if named and user.admin:
+            self.ensure(*named)
+        uris = tuple(source.uri for source in self._find_sources(named, user))
+        session = query_text(session or "") or uuid.uuid4().hex
+        return self._run(Started(uuid.uuid4().hex, session, question, strategy, brief, uris), [], user)
+
+    def resume(self, answer_id: str, *, user: User = OWNER) -> Answer:
+        """Finish a run that was cut short, without repeating its searches, or return a finished one."""
+        with self._catalog.read() as db:
+            trace = runs.trace(db, query_text(answer_id), user)
+        if not trace or not isinstance(trace[0], Started):
+            raise NotFound(f"There is no answer {answer_id!r}; ask the question again.")
+        return _answer(trace if isinstance(trace[-1], Finished) else self._run(trace[0], trace, user))
+
+    def show(self, location: Location, *, user: User = OWNER) -> StoredDocument:
+        """A document as it was read, by its URI or path."""
+        [spelling] = strings("document", location)
+        with self._catalog.read() as db:
+            found = documents.show(db, query_text(spelling), user) or documents.show(
+                db, crawl.source_uri(spelling), user
+            )
+        if found is None:
+            raise NotFound(
+                f"The library has no document {spelling}; `wellread search` gives documents' URIs."
+            )
+        return found
+
+    def status(self, *, user: User = OWNER) -> Status:
+        with self._catalog.read() as db:
+            embedder = vectors.embedder_in_use(db) or self._embedder.name
+            return Status(
+                sources=sources.overview(db, user),
+                documents=documents.count(db, user),
+                passages=passages.count(db, user),
+                unembedded=vectors.count_unembedded(db, embedder, user),
+                state="IDLE",
+            )
+
+    def doctor(self, *, retry_models: bool = False) -> list[Check]:
+        """Check the library and the installation. `retry_models` forgets any step down to a lesser model."""
+        if retry_models:
+            forget_step_down(self._settings)
+        return [
+            *doctor.check_library(self._catalog, self._keywords, self.status(), self._embedder_mismatch()),
+            *doctor.check_installation(self._settings),
+        ]
+
+    def close(self) -> None:
+        with self._opening:
+            if self._chat_models and (model := self._chat_models.pop()):
+                model.close()
+        self._catalog.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _run(self, task: Started, earlier: Sequence[Event], user: User) -> Generator[Event, None, None]:
+        tools = Toolbox({"search": search_tool(self._searcher(user, task.sources))})
+        writer = Writer(Packer(self._reranker, self._embedder), self._chat_model, self._settings)
+
+        def recorded(event: Event) -> Event:
+            with self._catalog.write() as db:
+                runs.record(db, task.id, user, event)
+            return event
+
+        if not earlier:
+            yield recorded(task)
+        with closing(loop.run(Scratchpad(task, earlier), PLANNERS[task.strategy], tools, writer)) as events:
+            yield from map(recorded, events)
+
+    def _searcher(self, user: User, uris: Sequence[str] = ()) -> Searcher:
+        self._refuse_other_embedder()
+        return Searcher(
+            self._catalog, self._keywords, self._vectors, self._embedder, self._reranker, user, uris
+        )
+
+    def _chat_model(self) -> ChatModel | None:
+        with self._opening:
+            if not self._chat_models:
+                self._chat_models.append(open_chat_model(self._settings, self._observer))
+            return self._chat_models[0]
+
+    def _find_sources(self, spellings: Sequence[str], user: User) -> list[sources.Source]:
+        found = []
+        with self._catalog.read() as db:
+            for spelling in spellings:
+                if not (source := sources.find(db, uri := crawl.source_uri(spelling), user)):
+                    raise NotFound(f"{uri} is not a source of this library; `wellread status` lists them.")
+                found.append(source)
+        return found
+
+    def _embedder_mismatch(self) -> str | None:
+        with self._catalog.read() as db:
+            used = vectors.embedder_in_use(db)
+        if used in (None, self._embedder.name):
+            return None
+        return (
+            f"This library was embedded with {used}, but the embedder setting is {self._embedder.name}; "
+            "set it back, or run `wellread reindex` to switch."
+        )
+
+    def _refuse_other_embedder(self) -> None:
+        if mismatch := self._embedder_mismatch():
+            raise StorageError(mismatch)
+
+
+def _answer(events: Iterable[Event]) -> Answer:
+    [answer] = [event.answer for event in events if isinstance(event, Finished)]
+    return answer
