@@ -46,7 +46,7 @@ def _points(series: Element, axis: str) -> dict[int, str]:
 
 
 def _shown(text: str, format_code: str) -> str:
-    """A stored number as the chart shows it: without binary noise, and as a date or percentage if it is one."""
+    """A stored number as the chart shows it: without binary noise, and perhaps as a date or a percentage."""
     try:
         amount = float(text)
         if "yy" in format_code.lower():

@@ -1,41 +1,68 @@
 """Images to Markdown: what a page called them, and the text in them."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, groupby
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from lxml import etree
 
 from wellread.convert import ocr, writing
 from wellread.convert.pdf.markdown import write_pages
 from wellread.convert.pdf.scans import scanned_page
 from wellread.core.documents import Document
-from wellread.core.errors import Unsupported
+from wellread.core.errors import Unreadable, Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_SVG_REACH = 4096  # bytes; a licence comment may come first
+_BLANK = b"\xef\xbb\xbf \t\r\n"
 _LONGEST_TITLE = 120  # characters; a label may be a caption of several sentences
 
 
 def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
-    if not ocr.available(settings):
-        raise Unsupported(f"images are read only with OCR; {ocr.remedy(settings)}")
-    with ocr.open_picture(resource.content) as picture:
-        sheets = enumerate(_sheets(picture), start=1)
-        pages = [scanned_page(number, sheet, settings) for number, sheet in sheets]
-    text = write_pages(pages)
+    is_drawing = b"<svg" in resource.content[:_SVG_REACH] and resource.content.lstrip(_BLANK).startswith(b"<")
+    body = _drawn_text(resource.content) if is_drawing else _pictured_text(resource.content, settings)
     label = " ".join((resource.label or "").split())
-    if not label and not text.pages:
+    if not label and not body:
         raise Unsupported("the image has no text in it and no caption")
-    body = text.markdown if len(pages) > 1 else text.pages.get(1, "")
     yield Document(
         uri=resource.uri,
         title=_shortened(label) or PurePosixPath(resource.name).stem,
         markdown="\n\n".join(filter(None, [writing.prose(label), body])),
         format="image",
     )
+
+
+def _pictured_text(content: bytes, settings: Settings) -> str:
+    if not ocr.available(settings):
+        raise Unsupported(f"images are read only with OCR; {ocr.remedy(settings)}")
+    with ocr.open_picture(content) as picture:
+        pages = [
+            scanned_page(number, sheet, settings) for number, sheet in enumerate(_sheets(picture), start=1)
+        ]
+    text = write_pages(pages)
+    return text.markdown if len(pages) > 1 else text.pages.get(1, "")
+
+
+def _drawn_text(content: bytes) -> str:
+    """The labels of an SVG drawing, which are text already."""
+    try:
+        root: Any = etree.fromstring(
+            content.lstrip(_BLANK), etree.XMLParser(resolve_entities=False, huge_tree=True)
+        )
+    except etree.XMLSyntaxError:
+        raise Unreadable("the drawing is truncated or is not well-formed SVG; export it again") from None
+    # Diagram editors write a label as HTML, followed by a shortened copy for viewers that cannot show it.
+    labels = [
+        " ".join(" ".join(element.itertext()).split())
+        for element in root.iter("{*}title", "{*}desc", "{*}text", "{*}foreignObject")
+        if element.getparent().find("{*}foreignObject") is None or element.tag.endswith("foreignObject")
+    ]
+    return writing.prose("\n".join(label for label, _ in groupby(filter(None, labels))))
 
 
 def _sheets(picture: "Image") -> Iterator["Image"]:

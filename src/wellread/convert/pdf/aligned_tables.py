@@ -46,13 +46,23 @@ def _aligned_run(lines: Sequence[Line], start: int) -> list[Line]:
         bridges = sum(sum(a <= left and right <= b for left, right in covered) > 1 for a, b in widened)
         if _gap(run[-1], line) > _WIDEST_ROW_GAP or len(widened) < 2 or (bridges and len(line.phrases) < 3):
             break
-        if line.style.size > 1.15 * max(run[0].style.size, run[-1].style.size) or _starts_afresh(run, line):
+        if _changes_type(run, line) or _starts_afresh(run, line):
             break
         run.append(line)
         covered = widened
     while not _has_cells(run[-1]) and not _trails(run, covered):
         run.pop()
     return run
+
+
+def _changes_type(run: Sequence[Line], line: Line) -> bool:
+    """Whether a line is a heading after the table, or the first line was a heading or a listing's caption."""
+    first, size = run[0].style.size, line.style.size
+    if len(run) == 1 and (
+        first > 1.4 * size or (line.style.monospaced and len(run[0].phrases) == 2 and run[0].style.italic)
+    ):
+        return True
+    return size > 1.15 * max(first, run[-1].style.size)
 
 
 def _starts_afresh(run: Sequence[Line], line: Line) -> bool:
@@ -135,7 +145,7 @@ def _wrapping(run: Sequence[Line], cells: Sequence[Sequence[str]], floors: Seque
         runs_on = all(lower[0].islower() and " " in upper for upper, lower in stacked)
         if parted or any(FIGURES.fullmatch(upper) and FIGURES.fullmatch(lower) for upper, lower in stacked):
             yield False
-        elif sum(ruled) > 1 or gap < min(_WRAP_GAP, row_gap - _PADDING):
+        elif sum(ruled) > max(1, len(run) / 4) or gap < min(_WRAP_GAP, row_gap - _PADDING):
             yield runs_on or len(stacked) < len(below)
         else:
             sparse = not below[0] or (runs_on and not all(below))

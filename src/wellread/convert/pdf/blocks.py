@@ -27,6 +27,8 @@ from wellread.convert.pdf.geometry import (
 _PARAGRAPH_GAP = 0.25  # more than the usual step between lines
 _INDENT = 0.7
 _SINGLE_SPACING, _DOUBLE_SPACING = 1.25, 2.5
+_DISPLAY = 1.15  # times the body's size
+_LONG_LINE = 50  # characters
 _LEADERS = re.compile(r"\s*(?:[.·_] ?){5,}\s*")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)\]]?$")
 
@@ -60,6 +62,13 @@ class Body:
     """In a monospaced font, which then does not mean code."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Column:
+    margin: float
+    leading: float
+    body_size: float
+
+
 def blocks_of(page: Page, body: Body) -> list[Block]:
     blocks: list[Block] = []
     for group in reading_order([*page.phrases, *page.grids, *page.figures], body.size):
@@ -73,18 +82,17 @@ def blocks_of(page: Page, body: Body) -> list[Block]:
 
 def _column_blocks(items: Sequence[Box], rules: Sequence[Box], body: Body) -> Iterator[Block]:
     lines = [_tidied(line, body) for line in lines_of(item for item in items if isinstance(item, Phrase))]
-    margin = max((line.right for line in lines), default=0.0)
-    leading = _leading(lines)
+    column = _Column(max((line.right for line in lines), default=0.0), _leading(lines), body.size)
     parts = [*with_aligned_tables(lines, rules), *(item for item in items if isinstance(item, Grid | Figure))]
     run: list[Line] = []
     for part in sorted(parts, key=lambda part: part.top):
         if isinstance(part, Line):
             run.append(part)
         else:
-            yield from _text_blocks(run, margin, leading)
+            yield from _text_blocks(run, column)
             yield part
             run = []
-    yield from _text_blocks(run, margin, leading)
+    yield from _text_blocks(run, column)
 
 
 def _tidied(line: Line, body: Body) -> Line:
@@ -114,10 +122,10 @@ def _step(above: Line, below: Line) -> float:
     return (below.bottom - above.bottom) / max(above.style.size, below.style.size)
 
 
-def _text_blocks(lines: Sequence[Line], margin: float, leading: float) -> Iterator[Paragraph | Code]:
+def _text_blocks(lines: Sequence[Line], column: _Column) -> Iterator[Paragraph | Code]:
     groups: list[list[Line]] = []
     for line in lines:
-        if groups and _continues(groups[-1], line, margin, leading):
+        if groups and _continues(groups[-1], line, column):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -132,28 +140,43 @@ def _is_code(line: Line) -> bool:
     return line.style.monospaced and line.text[0] not in BULLETS
 
 
-def _continues(group: Sequence[Line], line: Line, margin: float, leading: float) -> bool:
+def _continues(group: Sequence[Line], line: Line, column: _Column) -> bool:
     """Whether a line is the next of the same paragraph."""
     last, em = group[-1], line.style.size
-    if _is_code(group[0]) or abs(last.style.size - em) > 0.12 * em + 0.5 * line.style.monospaced * em:
+    # Code within a sentence is often set smaller than the words around it.
+    if _is_code(group[0]) or abs(last.style.size - em) > (0.3 if line.style.monospaced else 0.12) * em:
         return False
-    if _step(last, line) > max(leading, 1.1) + _PARAGRAPH_GAP or " … " in last.text:
+    if _step(last, line) > max(column.leading, 1.1) + _PARAGRAPH_GAP or " … " in last.text:
         return False
-    ended = bool(_SENTENCE_END.search(last.text))
-    first_word = line.width * (len(line.text.split()[0]) + 1) / len(line.text)
-    had_room = last.right + first_word + 2 * em < margin
+    ended, had_room = bool(_SENTENCE_END.search(last.text)), _had_room(group, line, column.margin)
     if _marker(line) and (ended or had_room or _marker(group[0]) or line.text[0] in BULLETS):
         return False
     if _is_code(line):
         return not ended and not had_room
+    if line.style == last.style and line.style.bold and em > _DISPLAY * column.body_size:
+        return True  # titles are broken by hand
     if line.text[0].islower() and not ended:
         return not had_room or " " in last.text
     if last.style.bold != line.style.bold and (had_room or ended or len(group) == 1):
         return False
-    shifted = abs(line.left - last.left) > _INDENT * em and (len(group) > 1 or line.left > last.left)
-    if ended:
-        return not had_room and not (shifted and not (len(group) == 1 and _marker(last)))
-    return not had_room or (last.style.bold and line.style.bold and last.width > line.width)
+    return not had_room and not (ended and _is_shifted(group, line))
+
+
+def _had_room(group: Sequence[Line], line: Line, margin: float) -> bool:
+    """Whether the line's first word would have fitted on the one before, which was then ended on purpose."""
+    last = group[-1]
+    if len(last.text) > _LONG_LINE:
+        # It may have been broken at a margin of its own, as in an abstract or beside a picture.
+        others = [other.right for other in (*group[:-1], line) if len(other.text) > _LONG_LINE]
+        margin = max(others, default=margin if _SENTENCE_END.search(last.text) else last.right)
+    first_word = line.width * (len(line.text.split()[0]) + 1) / len(line.text)
+    return last.right + first_word + 2 * line.style.size < margin
+
+
+def _is_shifted(group: Sequence[Line], line: Line) -> bool:
+    """Whether the line is indented as the first of a paragraph, or outdented as the first of an entry."""
+    shift = (line.left - group[-1].left) / line.style.size
+    return abs(shift) > _INDENT if len(group) > 1 else shift > _INDENT and not _marker(group[0])
 
 
 def _marker(line: Line) -> str:
@@ -195,7 +218,7 @@ def runs_on(before: Paragraph, after: Paragraph) -> bool:
     return (
         before.style.size == after.style.size
         and before.style.bold == after.style.bold
-        and ("\n" in before.text or before.text.endswith("-"))
+        and ("\n" in before.text or before.text.endswith("-") or len(before.text) > _LONG_LINE)
         and not after.marker
         and after.text[0].islower()
         and not _SENTENCE_END.search(before.text)

@@ -3,18 +3,19 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from wellread.convert.pdf.geometry import FIGURES, Box, Line, Phrase, bounds, lines_of
+from wellread.convert.pdf.geometry import FIGURES, Box, Line, Phrase, bounds, level_with, lines_of
 
 # In ems.
 _GUTTER = 0.6
 _PLAIN_GUTTER = 2.0  # spaces in justified text line up by chance, but never as wide as this
 _NARROWEST_COLUMN = 9.0
 _LINES_BEYOND_CHANCE = 6
+_LINES_OF_A_COLUMN = 10  # more than a table's cell is likely to have
 _LINES_OF_AN_INDEX = 12
 _MOST_EDGES = 24
 _DEEPEST = 12
@@ -30,8 +31,9 @@ class _Cut:
 def reading_order(items: Sequence[Box], em: float, depth: int = 0) -> Iterator[Sequence[Box]]:
     """Groups of items in the order that they are read, each of them from the top down."""
     cuts = sorted(_cuts(items, em), key=lambda cut: -min(_ink(cut.left), _ink(cut.right)))
-    cut = next((cut for cut in cuts if _parts_columns(cut, em)), None) if depth < _DEEPEST else None
-    if cut is None:
+    tried = (attempt for whole in cuts for attempt in (*_between_table_rows(whole), whole))
+    cut = next((cut for cut in tried if _parts_columns(cut, em)), None)
+    if cut is None or depth > _DEEPEST:
         yield items
         return
     inside = set(map(id, cut.left + cut.right))
@@ -50,16 +52,32 @@ def _cuts(items: Sequence[Box], em: float) -> Iterator[_Cut]:
     """Every stretch of the page in which nothing crosses the gutter before a shared left edge."""
     for edge in _shared_edges(items, em):
         near, far = edge - _GUTTER * em, edge - 0.1
-        barriers = sorted(item.middle for item in items if item.left < far and item.right > near)
-        bands: defaultdict[int, _Cut] = defaultdict(lambda: _Cut([], []))
+        sides = _Cut(
+            [item for item in items if item.right <= near], [item for item in items if item.left >= far]
+        )
+        barriers = [item.middle for item in items if item.left < far and item.right > near]
+        yield from (_without_sequel(cut, em) for cut in _bands(sides, barriers))
+
+
+def _bands(cut: _Cut, barriers: Iterable[float]) -> list[_Cut]:
+    """The parts of a cut that lie between barriers and have something on both sides."""
+    levels = sorted(barriers)
+    bands: defaultdict[int, tuple[list[Box], list[Box]]] = defaultdict(lambda: ([], []))
+    for side, items in enumerate((cut.left, cut.right)):
         for item in items:
-            band = bisect_right(barriers, item.top)
-            if band == bisect_right(barriers, item.bottom) or not isinstance(item, Phrase):
-                if item.right <= near:
-                    bands[band].left.append(item)
-                elif item.left >= far:
-                    bands[band].right.append(item)
-        yield from (_without_sequel(cut, em) for cut in bands.values() if cut.left and cut.right)
+            band = bisect_right(levels, item.top)
+            if band == bisect_right(levels, item.bottom) or not isinstance(item, Phrase):
+                bands[band][side].append(item)
+    return [_Cut(left, right) for left, right in bands.values() if left and right]
+
+
+def _between_table_rows(cut: _Cut) -> list[_Cut]:
+    """The columns left once a wide table is set aside, whose rows were drawn straight across the gutter."""
+    drawn = sorted((item for item in cut.left + cut.right if isinstance(item, Phrase)), key=lambda p: p.order)
+    gutter = min(item.left for item in cut.right)
+    rows = [a.middle for a, b in pairwise(drawn) if a.left < gutter <= b.left and level_with(a, b)]
+    bands = _bands(cut, rows) if rows else []
+    return [band for band in bands if min(len(band.left), len(band.right)) >= _LINES_OF_A_COLUMN]
 
 
 def _shared_edges(items: Sequence[Box], em: float) -> list[float]:

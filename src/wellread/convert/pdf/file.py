@@ -27,6 +27,7 @@ _LOCK = threading.Lock()
 
 _HEADER_REACH = 1024  # bytes within which a PDF must announce itself
 _STAMP_LETTERS = 80  # a scanner or a clerk may add this much real text to a scan
+_LARGEST_STAMP = 18  # points; larger text over a picture is a cover's title
 _SCAN_COVER = 0.6  # of the page
 _SHAPES_OF_OUTLINED_TEXT = 100
 _UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
@@ -51,6 +52,7 @@ class Metadata:
 class PdfFile:
     def __init__(self, content: bytes) -> None:
         self._turns: dict[int, int] = {}
+        self._code_fonts: set[str] = set()
         with _LOCK:
             try:
                 self._document = pypdfium2.PdfDocument(content)
@@ -74,7 +76,7 @@ class PdfFile:
         """The page, counting from 1, unless it is too damaged to load."""
         try:
             with self._loaded(number) as page, closing(page.get_textpage()) as text:
-                words = read_words(text.raw)
+                words = read_words(text.raw, self._code_fonts)
                 frame = Frame(page.get_bbox(), prevailing_turns(words, page.get_rotation() // 90))
                 graphics = read_graphics(page.raw, frame)
                 fields = read_fields(page.raw, self._document.formenv, frame, len(words))
@@ -145,6 +147,8 @@ def _is_scan(phrases: list[Phrase], graphics: Graphics, page: Box) -> bool:
         return bool(graphics.images) or graphics.shapes > _SHAPES_OF_OUTLINED_TEXT
     covered = sum(image.width * image.height for image in graphics.images)
     letters = sum(len(phrase.text) for phrase in phrases)
+    if any(phrase.style.size > _LARGEST_STAMP for phrase in phrases):
+        return False
     return letters < _STAMP_LETTERS and covered > _SCAN_COVER * page.width * page.height
 
 

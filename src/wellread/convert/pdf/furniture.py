@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from wellread.convert.pdf.geometry import Box, Line, Page, lines_of
 
@@ -51,7 +52,7 @@ def _candidates(page: Page) -> Iterator[_Candidate]:
     items: list[Box] = sorted([*lines_of(page.phrases), *page.grids], key=lambda item: item.middle)
     for inward, at_top in ((items, True), (items[::-1], False)):
         pending = []
-        for item, following in zip(inward[:_MOST_LINES], inward[1:], strict=False):
+        for item, following in pairwise(inward[: _MOST_LINES + 1]):
             depth = item.middle if at_top else page.box.bottom - item.middle
             if not isinstance(item, Line) or _heads_a_table(item, following):
                 break
@@ -106,7 +107,8 @@ def _signs(found: _Candidate) -> set[Hashable]:
         # "Step 3" at the top of the third page is a title, unless it is set apart.
         if number[3] or found.place < 0 or len(line.phrases) > 1 or "|" in line.text
     }
-    return {(found.place, line.text), *((found.place, offset) for offset in offsets)}
+    wording = " ".join(p.text for p in line.phrases if not _PAGE_NUMBER.fullmatch(p.text))
+    return {(found.place, sign) for sign in (line.text, wording, *offsets)}
 
 
 def _is_numbering(found: _Candidate, body_size: float) -> bool:
@@ -115,9 +117,6 @@ def _is_numbering(found: _Candidate, body_size: float) -> bool:
     if _PAGE_NUMBER.fullmatch(line.text):
         return True
     ends = line.phrases[0].text, line.phrases[-1].text
-    return (
-        found.place > 0
-        and line.style.size < body_size
-        and len(line.phrases) == 2
-        and any(map(str.isdigit, ends))
-    )
+    numbered = any(end.isdigit() and _PAGE_NUMBER.fullmatch(end) for end in ends)
+    at_the_edge = found.place > 0 or -found.place * _SAME_PLACE < found.page.box.height * _MARGIN / 2
+    return numbered and at_the_edge and line.style.size < body_size and len(line.phrases) == 2

@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -65,7 +66,7 @@ def _rules(path: Any, matrix: Any, frame: Frame) -> Iterator[Box]:
     filled, stroked = ctypes.c_int(), ctypes.c_int()
     pdfium.FPDFPath_GetDrawMode(path, filled, stroked)
     for points in _strokes(path, matrix, frame):
-        for piece in zip(points, points[1:], strict=False) if stroked.value else [points]:
+        for piece in pairwise(points) if stroked.value else [points]:
             xs, ys = zip(*piece, strict=True)
             box = Box(min(xs), min(ys), max(xs), max(ys))
             if box.height <= _THICKEST_RULE and box.width >= _SHORTEST_RULE:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _LARGER = 1.15  # times the size of the body
 _LONGEST, _LONGEST_IN_BODY_SIZE = 160, 80  # characters
+_SHORT_DOCUMENT = 4  # pages
 _SHORTEST_SECTION = 40  # characters; labels in a diagram are followed by other labels
 _CAPTION = re.compile(
     r"(?:fig(?:ure|\.)?|table|example|listing|abb\.|tabelle)\s*[A-Z]?[-.]?\d", re.IGNORECASE
@@ -23,9 +24,13 @@ _NUMBERING = re.compile(
     r"^(?:(?:chapter|appendix|part|section)\s+\w+\.?|(?:[A-Z]|\d+)(?:\.\d+)*\.?)\s+", re.IGNORECASE
 )
 _SECTION_NUMBER = re.compile(r"\d+((?:\.\d+)*)\.?\s")
+_FIELD = re.compile(r"\w: |@|\d{3}")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 _Place = tuple[int, int]
+"""A page, and an index into its blocks."""
+_Kind = tuple[float, bool, int]
+"""Size, boldness and shallowness of numbering: greater is more prominent."""
 
 
 def with_headings(
@@ -44,7 +49,7 @@ def with_headings(
         if _looks_like_heading(paragraph, pages[number][index + 1 : index + 4], body_size, len(levels) > 2)
     }
     ranks = _ranks(by_type, levels)
-    levels = {place: ranks[_rank_key(paragraph)] for place, paragraph in by_type.items()} | levels
+    levels = {place: ranks[_kind(paragraph)] for place, paragraph in by_type.items()} | levels
     return {
         number: [
             replace(paragraphs[number, index], level=levels[number, index])
@@ -54,6 +59,20 @@ def with_headings(
         ]
         for number, blocks in pages.items()
     }
+
+
+def shown_title(first_page: Sequence[Block], body_size: float) -> str:
+    """The heading that names the document: a prominent one, or else the one that it opens with."""
+    headings = [
+        block
+        for block in first_page
+        if isinstance(block, Paragraph) and block.level and not _SECTION_NUMBER.match(block.text)
+    ]
+    # One large word is a logo or the name of a series if a longer title stands near it.
+    largest = max(headings, key=lambda h: h.style.size * (1 if " " in h.text else 0.5), default=None)
+    if largest and largest.style.size > 1.4 * body_size:
+        return largest.text
+    return headings[0].text if headings and headings[0] in first_page[:3] else ""
 
 
 def _outlined(paragraphs: Mapping[_Place, Paragraph], outline: Sequence["Bookmark"]) -> dict[_Place, int]:
@@ -86,11 +105,14 @@ def _looks_like_heading(
     text, style = paragraph.text, paragraph.style
     if not _WORD.search(text) or text[-1] in ".,;" or text[0] in BULLETS or _CAPTION.match(text):
         return False
+    if _FIELD.search(text) and style.size < 1.4 * body_size and not style.bold:
+        return False
     if style.size >= _LARGER * body_size:
         # An outline lists the real sections; the rest of the large type must at least be bold.
         modest = outlined and not style.bold and style.size < 1.4 * body_size
         return not modest and text.count("\n") < 3 and not _is_one_of_many(paragraph, following)
-    if outlined or style.size < body_size - 0.5 or len(text) > _LONGEST_IN_BODY_SIZE or text[0].islower():
+    smallest = 0.85 * body_size if style.bold and text.isupper() else body_size - 0.5
+    if outlined or style.size < smallest or len(text) > _LONGEST_IN_BODY_SIZE or text[0].islower():
         return False
     numbered = bool(_SECTION_NUMBER.match(text))
     set_off = style.bold or (style.italic and (text.istitle() or numbered)) or (numbered and text.isupper())
@@ -115,21 +137,23 @@ def _is_content(block: Block, heading: Style) -> bool:
     return isinstance(block, Code | Grid)
 
 
-def _rank_key(paragraph: Paragraph) -> tuple[float, bool, int]:
+def _kind(paragraph: Paragraph) -> _Kind:
     number = _SECTION_NUMBER.match(paragraph.text)
     return *_weight(paragraph.style), -number[1].count(".") if number else 0
 
 
-def _ranks(
-    headings: Mapping[_Place, Paragraph], outlined: Mapping[_Place, int]
-) -> dict[tuple[float, bool, int], int]:
+def _ranks(headings: Mapping[_Place, Paragraph], outlined: Mapping[_Place, int]) -> dict[_Kind, int]:
     """A level for each kind of heading: the outline's, or else one below the next larger kind."""
-    known = defaultdict(list)
-    for place in headings.keys() & outlined.keys():
-        known[_rank_key(headings[place])].append(outlined[place])
-    ranks, level, size = {}, 0, 0.0
-    for key in sorted(set(map(_rank_key, headings.values())), reverse=True):
-        same_type = bool(outlined) and key[0] == size
-        level = median_low(known[key]) if known[key] else level + (not same_type)
-        ranks[key], size = level, key[0]
+    known, pages = defaultdict(list), defaultdict(set)
+    for place, heading in headings.items():
+        pages[_kind(heading)].add(place[0])
+        if place in outlined:
+            known[_kind(heading)].append(outlined[place])
+    short = len({page for page, _ in headings}) <= _SHORT_DOCUMENT
+    ranks, above = {}, 0
+    for kind in sorted(pages, reverse=True):
+        ranks[kind] = median_low(known[kind]) if known[kind] else above + 1
+        # The many sizes on a cover would otherwise use up every level.
+        if short or known[kind] or len(pages[kind]) > 1:
+            above = ranks[kind]
     return ranks

@@ -8,21 +8,40 @@ _WORD = re.compile(r"\w+(?:-\w+)*")
 # Breaks that stand for no space: between ideographs, after a dash, and inside an address.
 _IDEOGRAPH = r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _TIGHT = re.compile(rf"(?<={_IDEOGRAPH})\n(?={_IDEOGRAPH})|(?<=\w—)\n")
-_BROKEN_ADDRESS = re.compile(r"(https?:(?://\S*[/_=?&-]|//)?)\n(?=\S*[/.]\w)")
+_BROKEN_ADDRESS = re.compile(r"(https?:(?://\S*[/_=?&.-]|//)?)\n(?=[a-z0-9/]\S*(?:/|\.\w))")
 
 # For when the document itself gives no hint: English words that are hyphenated to their neighbours.
-_COMPOUND_HEADS = frozenset(
-    ["all", "built", "cross", "end", "full", "half", "high", "ill", "left", "long", "low", "non", "open", "read", "real", "right", "self", "short", "so", "third", "two", "three", "user", "well"]
+_COMPOUND_HEAD = re.compile(
+    "built|cross|end|full|half|high|ill|left|long|low|non|open|read|real|right|self|short|third|three|two"
+    "|user|well"
 )
-_COMPOUND_TAILS = frozenset(
-    ["aware", "based", "bit", "defined", "dependent", "driven", "free", "friendly", "independent", "known", "level", "like", "made", "only", "oriented", "owned", "party", "purpose", "readable", "related", "safe", "scale", "sensitive", "side", "specific", "style", "term", "time", "up", "wide"]
+_COMPOUND_TAIL = re.compile(
+    "aware|based|bit|defined|dependent|driven|free|friendly|independent|known|level|like|made|only|oriented"
+    "|owned|party|purpose|readable|related|safe|scale|sensitive|side|specific|style|term|time|wide"
 )
 _ENDINGS = re.compile(
     r"(?:able|ably|e[dnr]s?|est|ings?|ful|ish|it(?:y|ies)|i[sz]\w+|less|ly|ment|ness|ow\w*)"
 )
 _LOOSE_CONJUNCTIONS = frozenset({"and", "or", "und", "oder"})
 _CLOSED_HEADS = frozenset(
-    {"some", "any", "like", "other", "out", "in", "be", "back", "set", "un", "life", "run"}
+    {
+        "some",
+        "any",
+        "like",
+        "other",
+        "out",
+        "in",
+        "be",
+        "de",
+        "with",
+        "there",
+        "where",
+        "back",
+        "set",
+        "un",
+        "life",
+        "run",
+    }
 )
 
 
@@ -61,7 +80,7 @@ class Unwrapper:
         both_are_words = min(len(last), len(first)) > 2 and {last, first} <= self._words
         return (
             both_are_words
-            or last in _COMPOUND_HEADS
-            or first in _COMPOUND_TAILS
+            or bool(_COMPOUND_HEAD.fullmatch(last))
+            or bool(_COMPOUND_TAIL.fullmatch(first))
             or ("-" in head and len(last) < 4)
         )

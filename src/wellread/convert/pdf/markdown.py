@@ -9,7 +9,7 @@ from wellread.convert import writing
 from wellread.convert.pdf.blocks import Block, Body, Code, Paragraph, blocks_of, runs_on
 from wellread.convert.pdf.furniture import without_furniture
 from wellread.convert.pdf.geometry import FIGURES, Figure, Grid, Page, commonest_size
-from wellread.convert.pdf.headings import with_headings
+from wellread.convert.pdf.headings import shown_title, with_headings
 from wellread.convert.pdf.hyphens import Unwrapper
 from wellread.convert.pdf.ruled_tables import with_ruled_tables
 
@@ -41,14 +41,8 @@ def write_pages(pages: Sequence[Page], outline: Sequence["Bookmark"] = ()) -> Te
             before[-1], after[0] = _across_pages(before[-1], after[0])
     unwrapper = Unwrapper(_texts(blocks))
     written = {number: "\n\n".join(filter(None, _write(page, unwrapper))) for number, page in blocks.items()}
-    first = next(filter(None, blocks.values()), [])
-    headings = [block for block in first if isinstance(block, Paragraph) and block.level]
-    title = max(headings, key=lambda heading: heading.style.size, default=None)
-    opens = title is not None and (title in first[:3] or title.style.size > 1.4 * body.size)
-    return Text(
-        {number: text for number, text in written.items() if text},
-        unwrapper.unwrap(title.text) if title and opens else "",
-    )
+    title = shown_title(next(filter(None, blocks.values()), []), body.size)
+    return Text({number: text for number, text in written.items() if text}, unwrapper.unwrap(title))
 
 
 def _body(pages: Sequence[Page]) -> Body:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from wellread.convert.pdf.frames import Frame
 from wellread.convert.pdf.geometry import (
@@ -17,6 +17,7 @@ from wellread.convert.pdf.geometry import (
 from wellread.convert.pdf.words import Word
 
 _ASCENT = 0.8  # of an em; fonts state theirs too unevenly to line text up by
+_TOUCHING = 0.1  # ems
 _BULLET_REACH = 4.0  # ems from a bullet to its item
 
 
@@ -87,9 +88,15 @@ def _follows(run: Sequence[Phrase], word: Phrase, walls: Sequence[Box]) -> bool:
     )
 
 
+def _space(before: Phrase, word: Phrase) -> str:
+    """PDFium also reports a space where the baseline drops back after a footnote mark."""
+    touching = abs(word.left - before.right) < _TOUCHING * word.style.size
+    return "" if touching and word.text[0] in ".,;:)" else " "
+
+
 def _join(run: Sequence[Phrase]) -> Phrase:
     style = shared_style([(word.text, word.style) for word in run])
     longest = max(run, key=lambda word: (word.style.size == style.size, len(word.text)))
-    text = " ".join(word.text for word in run)
+    text = run[0].text + "".join(_space(*pair) + pair[1].text for pair in pairwise(run))
     left, _, right, _ = bounds(run)
     return Phrase(left, longest.top, right, longest.bottom, text, style, run[0].order)

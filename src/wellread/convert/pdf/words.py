@@ -21,13 +21,14 @@ _PLAIN = str.maketrans(
 )
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "˚": "\u030a"}
 _LOOSE_ACCENT = re.compile(rf"([{''.join(_ACCENTS)}])([aceinorsuyzıACEINORSUYZ])")
+_LAST_DIGITS = re.compile(r"([-−]?\d{1,6})[.,;:)]*$")
 _SYMBOL = re.compile(r"[\ue000-\uf8ff\x7f-\x9f]")
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx|cmb10|-bd|[a-z]TB$", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|obli|cmti|cmsl\d|sfti|-it$", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|nimbusmon|[a-z]tt\d|code", re.IGNORECASE)
 _DINGBATS = re.compile(r"dingbats|wingdings|webdings", re.IGNORECASE)
-_WORDS_TO_JUDGE_PITCH = 4
+_WORDS_TO_JUDGE_PITCH = 6
 _TILT_ALLOWED = 0.1  # of a quarter turn; the text layer of a crooked scan tilts a little
 
 
@@ -50,11 +51,14 @@ class Word:
     setting: Setting
 
 
-def read_words(textpage: Any) -> list[Word]:
-    """The words in the order that they are drawn."""
+def read_words(textpage: Any, code_fonts: set[str]) -> list[Word]:
+    """The words in the order that they are drawn. Adds to `code_fonts` those that this page reveals."""
     characters = _Characters(textpage)
     words = [word for found in _WORD.finditer(characters.text) for word in characters.words(*found.span())]
-    _mark_fixed_pitch(words)
+    code_fonts |= _fixed_pitch_fonts(words)
+    for word in words:
+        if word.setting.font in code_fonts and not word.setting.style.monospaced:
+            word.setting = replace(word.setting, style=replace(word.setting.style, monospaced=True))
     return [word for word in words if word.text]
 
 
@@ -93,11 +97,23 @@ class _Characters:
 
     def _word(self, start: int, end: int, first: tuple[float, ...], last: tuple[float, ...]) -> Word:
         # The middle letter speaks for the word: its ends may be brackets or a footnote mark.
-        middle = (start + end - 1) // 2
+        raised = self._superscript(start, end)
+        middle = (start + raised - 1) // 2
         setting = self._setting(middle)
         pdfium.FPDFText_GetCharOrigin(self._page, middle, self._x, self._y)
         box = min(first[0], last[0]), min(first[1], last[1]), max(first[2], last[2]), max(first[3], last[3])
-        return Word(_spell(self.text[start:end], setting.font), box, (self._x.value, self._y.value), setting)
+        text = f"{self.text[start:raised]}^{self.text[raised:end]}" if raised < end else self.text[start:end]
+        return Word(_spell(text, setting.font), box, (self._x.value, self._y.value), setting)
+
+    def _superscript(self, start: int, end: int) -> int:
+        """Where an exponent or a footnote's number starts, lest 10⁶ read as 106; else the word's end."""
+        if digits := _LAST_DIGITS.search(self.text, start + 1, end):
+            base = self._setting(start)
+            for index in range(*digits.span(1)):
+                if self._setting(index).style.size < 0.85 * base.style.size:
+                    lift = self._box(index)[1] - self._box(start)[1]
+                    return index if base.turns == 0 and lift > 0.2 * base.style.size else end
+        return end
 
     def _box(self, index: int) -> tuple[float, ...]:
         rect = self._rect
@@ -141,18 +157,15 @@ def _spell(text: str, font: str) -> str:
     return unicodedata.normalize("NFC", text[:-1].replace("\xad", "") + text[-1:].replace("\xad", "-"))
 
 
-def _mark_fixed_pitch(words: list[Word]) -> None:
-    """Find the code fonts that their names do not give away: all their letters are as wide."""
+def _fixed_pitch_fonts(words: list[Word]) -> set[str]:
+    """The code fonts that their names may not give away: all their letters are as wide."""
     pitches: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for word in words:
         if len(word.text) > 2 and word.text.isascii() and word.text.isalpha() and word.setting.turns == 0:
             pitch = (word.box[2] - word.box[0]) / len(word.text) / word.setting.style.size
             pitches[word.setting.font][word.text] = pitch
-    fixed = {
+    return {
         font
         for font, seen in pitches.items()
-        if len(seen) >= _WORDS_TO_JUDGE_PITCH and max(seen.values()) < 1.02 * min(seen.values())
+        if font and len(seen) >= _WORDS_TO_JUDGE_PITCH and max(seen.values()) < 1.02 * min(seen.values())
     }
-    for word in words:
-        if word.setting.font in fixed and not word.setting.style.monospaced:
-            word.setting = replace(word.setting, style=replace(word.setting.style, monospaced=True))
