@@ -16,9 +16,10 @@ from wellread.core.sources import Resource
 
 _DECLARED_ENCODING = re.compile(rb"""coding[:=]\s*["']?([-\w.]+)""")
 _INTRODUCTION = re.compile(
-    r"\s*(?:#(?!!|\s*(?:include|define|if|endif|else))|//|/\*|\*[ /]|\*$|--|;|@|template\b)"
+    r"#(?!!|\s*(?:include|define|if|endif|else))|//|--|;|@"  # comments, attributes and decorators
+    r"|\[[A-Z].*\]$|template\b|(?:public|protected|private):?$"
+    r"|(?:(?:static|inline|const|unsigned|struct) )*(?!end$|pass$|return$)[\w:<>]+[ *&]*$"  # a return type in C
 )
-_ATTRIBUTE = re.compile(r"\s*\[[A-Z].*\]$")
 _MINIFIED_LINE = 1000  # average characters a line; nobody writes code like that
 
 
@@ -69,12 +70,22 @@ def _sections(
 
 
 def _introduced_at(start: int, floor: int, lines: list[str]) -> int:
-    """The first line of the comments, decorators and attributes that stand directly above a definition."""
-    while start > floor and (_INTRODUCTION.match(lines[start - 1]) or _ATTRIBUTE.match(lines[start - 1])):
+    """The first line of the comments and decorators that stand directly above a definition.
+
+    Between two definitions, comments that are set off by blank lines go with the second too.
+    """
+    first, adjoining = start, True
+    while start > floor:
         start -= 1
-        if lines[start].rstrip().endswith("*/"):
+        line = lines[start].strip()
+        if not line:
+            adjoining = False
+        elif line.endswith("*/") and ("/*" not in line or line.startswith("/*")):
             start = next((place for place in range(start, floor - 1, -1) if "/*" in lines[place]), start)
-    return start
+        elif not _INTRODUCTION.match(line):
+            return first
+        first = start if adjoining else first
+    return floor or first
 
 
 def _only_closes(lines: list[str], rest: range) -> bool:

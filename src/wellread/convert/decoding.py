@@ -3,8 +3,8 @@
 import codecs
 import re
 from contextlib import suppress
-from itertools import pairwise
 
+from wellread.convert.codepages import guess_encoding
 from wellread.core.errors import Unreadable
 
 _BYTE_ORDER_MARKS = (
@@ -25,26 +25,10 @@ _SUPERSETS = {
 # Servers and templates declare these by default, whatever the file holds.
 _HABITUAL = ("ascii", "cp1252", "iso8859-1")
 
-# The accented letters of the languages that each encoding is used for, likeliest encoding first.
-_WESTERN = "àâæçéèêëîïôœùûüÿ äöüßé áéíñóúüªº ãõáàâçéêíóôúªº àèéìòóùíúïüç åæøéèó åäöéšž áéíóúýðþæö"
-_CENTRAL = "áčďéěíňóřšťúůýž áäčďéíĺľňóôŕšťúýž ąćęłńóśźż áéíóöőúüű ăâîşţ čćđšž"
-_ALPHABETS = {
-    "cp1252": _WESTERN,
-    "cp1250": _CENTRAL,
-    "iso8859-2": _CENTRAL,
-    "cp1254": "çğıöşüâîi̇",
-    "cp1257": "ąčęėįšųūž āčēģīķļņšūž",
-    "mac-roman": _WESTERN,
-    "cp850": _WESTERN,
-}
-_PUNCTUATION = "\xa0\xad‘’‚“”„«»–—…•·´"
-_SIGNS = "€£¥¢§©®™°±²³µ¼½¾×÷¡¿†‰"
-_WORD = re.compile(rf"[^\x00-@\[-`{{-\x7f{_PUNCTUATION}]+")
-_ODD_WORDS = 0.1  # the share of accented words that may be foreign to an encoding's languages
 _SAMPLE_BYTES = 2**16
 
 # Backspace and escape are left out: saved terminal output is full of them.
-_CONTROL = re.compile("[\x00-\x07\x0e-\x19\x1c-\x1f\x7f\ufffd]")
+_CONTROL = re.compile("[\x00-\x07\x0e-\x19\x1c-\x1f\x7f]")
 _UNICODE_CONTROLS = 0.05  # valid UTF-8 is rarely an accident, so it is given more room
 _LEGACY_CONTROLS = 0.005  # a tenth of random bytes are control characters
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
@@ -81,7 +65,7 @@ def _unmarked(content: bytes, declared: str | None) -> str | None:
     if declared:
         with suppress(UnicodeError):
             return content.decode(declared)
-    encoding = _latin_encoding(content) or _detected_encoding(content)
+    encoding = guess_encoding(_accented_lines(content))
     return content.decode(encoding, "replace") if encoding else None
 
 
@@ -96,7 +80,7 @@ def _codec(declared: str | None) -> str | None:
 
 
 def _few_controls(text: str, share: float, spare: int) -> bool:
-    sample = text[:_SAMPLE_BYTES].rstrip("\0").replace("\ufffd", "")
+    sample = text[:_SAMPLE_BYTES].rstrip("\0")
     return len(_CONTROL.findall(sample)) <= spare + share * len(sample) and bool(sample or not text)
 
 
@@ -131,48 +115,5 @@ def _is_wide_text(text: str) -> bool:
 
 def _accented_lines(content: bytes) -> bytes:
     """A sample of the lines that say something about the encoding."""
-    return b"\n".join(line for line in content.splitlines() if not line.isascii())[:_SAMPLE_BYTES]
-
-
-def _latin_encoding(content: bytes) -> str | None:
-    """The encoding in which accented words are spelt as in some language.
-
-    Statistical detectors need a paragraph or two, and turn a lone "café" into Arabic or Chinese.
-    """
-    sample = _accented_lines(content)
-    for encoding, alphabets in _ALPHABETS.items():
-        words = [word for word in _WORD.findall(sample.decode(encoding, "replace")) if not word.isascii()]
-        letters = [set(alphabet) for alphabet in alphabets.split()]
-        if sum(not _is_spelt_with(word, letters) for word in words) <= _ODD_WORDS * len(words):
-            return encoding
-    return None
-
-
-def _is_spelt_with(word: str, alphabets: list[set[str]]) -> bool:
-    bare = word.strip(_SIGNS)
-    if len(word) - len(bare) > 2:
-        return False
-    accented = [letter for letter in bare.lower() if not letter.isascii()]
-    if not accented:
-        return True
-    if len(accented) == len(bare) > 2:
-        return False
-    if any(
-        after.isupper() and before.islower() and not (before + after).isascii()
-        for before, after in pairwise(bare)
-    ):
-        return False
-    return any(alphabet.issuperset(accented) for alphabet in alphabets)
-
-
-def _detected_encoding(content: bytes) -> str | None:
-    from charset_normalizer import from_bytes
-
-    sample = _accented_lines(content)
-    if len(sample) == _SAMPLE_BYTES:  # do not end in the middle of a character
-        sample = sample.rpartition(b"\n")[0] or content
-    best = from_bytes(sample, cp_exclusion=["utf_16", "utf_16_be", "utf_16_le"]).best()
-    if best:
-        return best.encoding
-    is_mostly_ascii = len(content.decode("ascii", "ignore")) > 0.9 * len(content)
-    return "cp1252" if is_mostly_ascii else None
+    lines = b"\n".join(line for line in content.splitlines() if not line.isascii())
+    return lines[: lines.find(b"\n", _SAMPLE_BYTES) + 1 or None]

@@ -25,7 +25,7 @@ class Definition:
 _MODIFIERS = (
     r"(?:(?:export|default|declare|pub(?:\([\w: ]+\))?|public|private|protected|internal|static|abstract"
     r"|final|sealed|partial|open|data|case|async|unsafe|const|extern|inline|override|suspend|local|typedef"
-    r"|readonly|mutating|fileprivate|@\w+)\s+)*"
+    r'|readonly|mutating|fileprivate|""|@\w+)\s+)*'
 )
 _NAME = r"(?P<name>[^\W\d][\w$]*(?:(?:\.|::?)(?!\d)[\w$]+|-\w+)*[?!]?|\$[\w$]*)"
 _CONTAINER = re.compile(
@@ -87,8 +87,16 @@ def find_definitions(source: str, language: str) -> tuple[Definition, ...]:
     if language == "python" and (module := _parse_python(source)):
         return tuple(_python_definitions(module.body))
     noise = _HASH_COMMENTS if language in _HASH_LANGUAGES.split() else _SLASH_COMMENTS
-    lines = noise.sub(lambda found: "\n" * found[0].count("\n"), source).split("\n")
+    lines = noise.sub(_blanked, source).split("\n")
     return tuple(_scan(lines, range(len(lines)), language in _BRACE_LANGUAGES.split()))
+
+
+def _blanked(noise: re.Match[str]) -> str:
+    """A comment leaves only its line ends. A string also leaves its quotes, the last as if indented."""
+    line_ends = "\n" * noise[0].count("\n")
+    if noise[0].startswith(("/", "#")):
+        return line_ends
+    return f'"{line_ends}{" " * _LONGEST_OPENING}"' if line_ends else '""'
 
 
 def _parse_python(source: str) -> ast.Module | None:

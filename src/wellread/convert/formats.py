@@ -70,7 +70,7 @@ _IMAGE = _Kind(
 )
 _KINDS = (
     *(_HTML, _MARKDOWN, _TEXT, _CODE, _DELIMITED, _PDF, _DOCX, _PPTX, _EPUB, _WORKBOOK, _SQLITE, _IMAGE),
-    _Kind("image", "an SVG drawing", ".svg", "image/svg+xml"),
+    _Kind("svg", "an SVG drawing", ".svg", "image/svg+xml"),
     _Kind("rst", "reStructuredText", ".rst .rest", "text/x-rst"),
     _Kind("jsonl", "JSON Lines", ".jsonl .ndjson .jsonlines", "application/jsonl application/x-ndjson"),
     _Kind("notebook", "a notebook", ".ipynb", "application/x-ipynb+json"),

@@ -13,6 +13,7 @@ import yaml
 
 from wellread.convert.decoding import decode
 from wellread.convert.mdx import without_jsx
+from wellread.convert.tables import dates
 from wellread.convert.writing import prose
 from wellread.core.documents import Document
 from wellread.core.settings import Settings
@@ -104,9 +105,12 @@ def without_embedded_files(text: str) -> str:
 
 
 def parse_date(text: str) -> datetime | None:
-    """An ISO 8601 date or time, taken as UTC if it names no zone."""
+    """A date or time that can be read in only one way, taken as UTC if it names no zone."""
+    readings = {dates.parse(text, "day"), dates.parse(text, "month")} - {None}
+    if len(readings) != 1:
+        return None
     try:
-        moment = datetime.fromisoformat(re.sub(r" (?=[+-]\d)", "", text))
+        moment = datetime.fromisoformat(str(*readings))
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None

@@ -12,7 +12,9 @@ Kind = Literal["empty", "label", "number", "date", "boolean"]
 BOOLEANS = {"true": True, "false": False}
 # These mean "no value" anywhere. The markers below do so only among numbers or dates: NA is also Namibia.
 NULL = re.compile(r"|NULL|\\N|#N/A|#[A-Z/0]+[!?]")
-_MISSING = re.compile(r"n/?a|n\.a\.|null|none|nil|nan|nat|[-–—?]+|\.{1,3}|…|[$€£] ?-", re.IGNORECASE)
+_MISSING = re.compile(
+    r"n/?a|n\.a\.|null|none|nil|nan|nat|unknown|tb[acd]|[-–—?]+|\.{1,3}|…|[$€£] ?-", re.IGNORECASE
+)
 
 
 class Stored(str):

@@ -21,6 +21,10 @@ def header_height(rows: Sequence[Row]) -> int:
     if height:
         return height + 1
     evidence = header_evidence(rows[0], rows[1:SAMPLE_ROWS])
+    if evidence == -1 and any(
+        _is_year_above_amounts(*column) for column in zip(*rows[:SAMPLE_ROWS], strict=True)
+    ):
+        return 1
     return int(evidence > 0 or (evidence == 0 and _could_be_names(rows[0], rows[1:SAMPLE_ROWS])))
 
 
@@ -34,7 +38,7 @@ def column_names(header: Sequence[Row]) -> Row:
     """One name a column: "Sales" above "Q1" gives "Sales Q1", and "Price" above "EUR" gives "Price (EUR)"."""
     if len(header) == 2 and not _has_groups(header[0]):
         return [
-            f"{name} ({unit.strip('()[]')})" if name and unit not in ("", name) else name or unit
+            f"{name} ({unit.strip('()[]')})" if name and unit not in ("", "-", name) else name or unit
             for name, unit in zip(*header, strict=True)
         ]
     spread = [*(_spread(upper, lower) for upper, lower in pairwise(header)), header[-1]]
@@ -50,14 +54,15 @@ def _compare(row: Row, data: Sequence[Row]) -> tuple[int, int]:
         usual, kind = _usual_kind(column), kind_of(cell)
         if usual in ("label", "empty") or kind == "empty":
             continue
-        is_period = (
-            has_periods and _YEAR.fullmatch(cell) and not all(map(_YEAR.fullmatch, filter(None, column)))
-        )
-        if kind != usual or is_period:
+        if kind != usual or (has_periods and _is_year_above_amounts(cell, *column)):
             unlike += 1
         else:
             like += 1
     return unlike, like
+
+
+def _is_year_above_amounts(cell: str, *column: str) -> bool:
+    return bool(_YEAR.fullmatch(cell)) and not all(map(_YEAR.fullmatch, filter(None, column)))
 
 
 def _usual_kind(column: Sequence[str]) -> Kind:
@@ -71,7 +76,8 @@ def _could_be_names(row: Row, data: Sequence[Row]) -> bool:
     if any(map(_ADDRESS.fullmatch, row)):
         return False
     others = [other for other in data if other != row]
-    return not any(cell and cell in column for cell, *column in zip(row, *others, strict=True))
+    repeats = [column.count(cell) if cell else 0 for cell, *column in zip(row, *others, strict=True)]
+    return max(repeats) < 2 and sum(repeats) * 2 <= len(row)
 
 
 def _is_upper_header(rows: Sequence[Row]) -> bool:
@@ -90,8 +96,8 @@ def _is_upper_header(rows: Sequence[Row]) -> bool:
     is_units = not any(
         cell and _usual_kind(column) == "label" for cell, *column in zip(lower, *data, strict=True)
     )
-    # A first record with "unknown" for its numbers is neither: it fills its text columns and repeats itself.
-    return is_grouped or (is_units and not all(lower)) or (unlike > 1 and _is_unique(lower))
+    # A first record with "pending" for its numbers fills its text columns and repeats itself.
+    return is_grouped or (is_units and not all(lower)) or (unlike > 2 and _is_unique(lower))
 
 
 def _is_unique(row: Row) -> bool:

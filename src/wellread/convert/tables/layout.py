@@ -154,6 +154,7 @@ def _is_text(rows: list[Row], widest: int) -> bool:
         return width < widest or _is_lone_label(rows[0])
     if all(map(_is_lone_label, rows)):
         is_wordy = median_high(len(_line(row).split()) for row in rows) >= _SENTENCE_WORDS
+        is_wordy |= len(_line(rows[0]).split()) > 2 and len(rows) <= _DETAIL_ROWS
         return width > 1 or is_wordy or (widest > 1 and len(rows) <= _DETAIL_ROWS)
     if width == 2 < widest and len(rows) <= _DETAIL_ROWS:
         kinds = {kind_of(row[1]) for row in rows[1:]}
@@ -181,7 +182,10 @@ def _is_preamble(rows: list[Row], width: int) -> bool:
     if places not in ([0], [0, 1]) or len(places) >= width:
         return False
     header = next((place for place, other in enumerate(rows) if len(filled(other)) > 2), None)
-    return header is not None and header_height(rows[header:]) > 0
+    if header is None or not header_height(rows[header:]):
+        return False
+    is_detail = header > 1 or row[0].endswith(":") or kind_of(row[places[-1]]) != "label"
+    return is_detail or header_evidence(rows[header], rows[header + 1 :]) > 0
 
 
 def _is_footnote(row: Row, body: list[Row]) -> bool:
@@ -201,4 +205,7 @@ def _is_lone_label(row: Row) -> bool:
 
 
 def _line(row: Row) -> str:
-    return " ".join(cell for cell, _ in groupby(filter(None, row)))
+    first, *rest = filter(None, row)
+    if not rest or _is_lone_label(row):
+        return first
+    return f"{first.removesuffix(':')}: {rest[0]}" if len(rest) == 1 else ", ".join([first, *rest])

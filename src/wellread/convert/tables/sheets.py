@@ -14,6 +14,7 @@ from wellread.convert.tables.totals import total_rows
 from wellread.core.documents import Document, Table
 
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
+_RULE = re.compile(r":?[-=]{3,}:?")
 _TITLE_LENGTH = 80  # a longer line above a table is a remark, not its name
 
 
@@ -67,7 +68,8 @@ def _names(sheet: str, parts: Sequence[Region | str]) -> list[str]:
 
 def _table(name: str, region: Region) -> tuple[Table, list[str]]:
     header = column_names(region.header) if region.header else [""] * len(region.body[0])
-    records = [row for row in region.body if row not in region.header]  # printouts repeat it on each page
+    # Printouts repeat the header on each page, and rule lines under it.
+    records = [row for row in region.body if row not in region.header and not all(map(_RULE.fullmatch, row))]
     totals = total_rows(records)
     table, notes = typed_table(
         name, header, [row for place, row in enumerate(records) if place not in totals]
