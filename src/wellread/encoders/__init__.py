@@ -34,7 +34,7 @@ def describe_encoders(settings: Settings) -> tuple[ModelState, ModelState]:
 
 
 def _describe(role: Literal["embedder", "reranker"], name: str, settings: Settings) -> ModelState:
-    files = ModelFiles(name, settings.cache, offline=True)
+    files = ModelFiles(name, settings.cache, cached_only=True)
     provider = choose_provider(settings)
     path: Path | None = None
     notes: tuple[str, ...] = ()

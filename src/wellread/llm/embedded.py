@@ -91,7 +91,7 @@ def _explain(error: Chunk, model: str) -> ModelError:
             f"The prompt has {error['n_prompt_tokens']:,} tokens, but {model} reads {error['n_ctx']:,}; "
             "shorten the question, lower evidence_tokens or raise context_tokens."
         )
-    reason = first_line(RuntimeError(error.get("message", "")))
+    reason = first_line(error.get("message") or "it gave no reason")
     return ModelError(f"{model} failed ({reason}); ask again, or choose another model.")
 
 

@@ -74,7 +74,7 @@ def worth_trying(settings: Settings, ladder: Sequence[LocalSpec] = LADDER) -> li
 
 def cached_gguf(spec: LocalSpec, settings: Settings) -> Path | None:
     with suppress(ModelError):
-        files = ModelFiles(spec.location, settings.cache, offline=True)
+        files = ModelFiles(spec.location, settings.cache, cached_only=True)
         return find_gguf(files, spec.file, settings.threads, ignore)
     return None
 
