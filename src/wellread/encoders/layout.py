@@ -30,7 +30,7 @@ _LONGEST_WINDOW = 2048  # attention's memory grows with the square of the length
 # What model cards say and their files do not, or what ONNX exports leave out.
 _SEARCH_INSTRUCTION = "Represent this sentence for searching relevant passages: "
 _PREFIXES = {
-    r"\be5\b": ("query: ", "passage: "),
+    r"(^|[\W_])e5([\W_]|$)": ("query: ", "passage: "),
     r"nomic-embed-text": ("search_query: ", "search_document: "),
     r"\bbge-\w+-en|arctic-embed|mxbai-embed": (_SEARCH_INSTRUCTION, ""),
 }
@@ -92,6 +92,7 @@ def read_pooling(files: ModelFiles) -> Pooling:
 def find_graph(files: ModelFiles, head: "Head", *, int8: bool) -> Path:
     """Our own conversion where the layout allows it, since it is the faster; else the model's ONNX file."""
     config = read_config(files)
+    _check_role(files.name, config, head)
     if files.has_safetensors and _is_convertible(config):
         name = f"{head.replace(' ', '-')}-{'int8' if int8 else 'float32'}-v{_CONVERSION}.onnx"
         return files.converted(name, lambda target: _convert(files, head, target, int8))
@@ -105,6 +106,16 @@ def find_graph(files: ModelFiles, head: "Head", *, int8: bool) -> Path:
         f"Cannot run {files.name}: {lack} and it has no onnx/model.onnx; "
         "choose a BERT or RoBERTa model in safetensors, or an ONNX export."
     )
+
+
+def _check_role(name: str, config: dict[str, Any], head: "Head") -> None:
+    """Either would run in the other's place, and give nonsense."""
+    architectures = config.get("architectures") or ()
+    classifies = any(each.endswith("ForSequenceClassification") for each in architectures)
+    if classifies and head != "logits":
+        raise ModelError(f"{name} is a classifier, not an embedder; choose a sentence embedding model.")
+    if architectures and not classifies and head == "logits":
+        raise ModelError(f"{name} is not a cross-encoder; choose one, such as ms-marco-MiniLM-L6-v2.")
 
 
 def _is_convertible(config: dict[str, Any]) -> bool:
@@ -126,9 +137,8 @@ def _convert(files: ModelFiles, head: "Head", target: Path, int8: bool) -> None:
     except SafetensorError as error:
         raise files.unloadable(shards[0], error) from error
     except KeyError as error:
-        role = "cross-encoder" if head == "logits" else "BERT-layout embedder"
         raise ModelError(
-            f"{files.name} has no {error.args[0]}, so is not a {role}; choose one that is."
+            f"{files.name} has no {error.args[0]}, which the BERT layout needs; choose another model."
         ) from None
 
 

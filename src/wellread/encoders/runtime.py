@@ -61,6 +61,7 @@ class Runtime:
 
     def _run(self, session: Any, texts: Sequence[Tokens], reduce: Callable[[Vectors], Vectors]) -> Vectors:
         on_cpu = session.get_providers()[0] == CPU
+        # A CPU runs one text at a time as fast as a batch, and int8 rounding then depends on that text alone.
         batches = _batches(texts, 1 if on_cpu else _GPU_BATCH_TEXTS)
 
         def run_batch(batch: Sequence[int]) -> Vectors:
