@@ -3,6 +3,7 @@
 import io
 import os
 import threading
+import warnings
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -18,6 +19,7 @@ MAX_PIXELS = 150_000_000
 """Twice an A3 sheet scanned at 600 dpi."""
 LONGEST_SIDE = 2000
 """The engine shrinks anything larger, so more pixels only cost time."""
+_SHORTEST_SIDE = 320  # pixels that a small picture is enlarged to; more took longer and read no better
 _RASTER_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
 # Smaller pictures are icons, bullets and rules.
 _SMALLEST_HEIGHT, _SMALLEST_WIDTH = 16, 48
@@ -140,6 +142,8 @@ def open_picture(content: bytes) -> "Image":
     """A picture whose pixels are not yet decoded."""
     from PIL import Image
 
+    # `flatten` has its own limit, and refuses with a reason.
+    warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
     try:
         return Image.open(io.BytesIO(content), formats=_RASTER_FORMATS)
     except Image.DecompressionBombError:
@@ -205,6 +209,7 @@ def _engine(threads: int) -> Any:
             "Global.use_cls": False,
             "Global.text_score": 0.0,
             "Global.max_side_len": LONGEST_SIDE,
+            "Det.limit_side_len": _SHORTEST_SIDE,
             "EngineConfig.onnxruntime.intra_op_num_threads": threads,
         }
     )

@@ -4,6 +4,7 @@ Elements and attributes are matched by local name, because Strict Open XML renam
 """
 
 import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -23,6 +24,7 @@ from wellread.core.settings import Settings
 Element = Any
 """lxml's stubs cannot say that a child is an element, or that an attribute is text."""
 
+_FILE_NAME = re.compile(r"(?:[a-z]:\\.*|\S*)\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)", re.IGNORECASE)
 _DESCRIBED_BY_MACHINE = ("Description automatically generated", "AI-generated content may be incorrect")
 
 
@@ -141,7 +143,7 @@ def picture_text(description: str, content: bytes, settings: Settings) -> str:
     """A picture's alt text and the text in it."""
     for disclaimer in _DESCRIBED_BY_MACHINE:
         description = description.partition(disclaimer)[0]
-    description = " ".join(description.split())
+    description = "" if _FILE_NAME.fullmatch(description) else " ".join(description.split())
     lines = [f"Figure: {description}" if description else "", ocr.read_image(content, settings)]
     return writing.prose("\n".join(filter(None, lines)))
 

@@ -200,7 +200,9 @@ def _plain_text(shape: Element) -> str:
 
 
 def _run_text(run: Element) -> str:
-    return "\n" if name_of(run) == "br" else equation_text(run)
+    text = "\n" if name_of(run) == "br" else equation_text(run)
+    raised = number(attribute(find(run, "rPr"), "baseline")) > 0
+    return f"^{text}" if raised and text[:1].isdigit() else text  # or 10⁶ would read as 106
 
 
 def _marker(paragraph: Element, depth: int, counts: Counter[int], bulleted: bool) -> str:

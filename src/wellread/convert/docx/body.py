@@ -26,6 +26,7 @@ from wellread.core.settings import Settings
 
 _WRAPPERS = {"sdt", "sdtContent", "customXml", "ins", "moveTo", "AlternateContent", "Choice"}
 _MARKDOWN_NUMBER = re.compile(r"\d+[.)]")
+_PAGE_NUMBER = re.compile(r"(?:page|of|[\W\d])*", re.IGNORECASE)
 _LONGEST_HEADING = 250  # characters; people also put heading styles on whole paragraphs
 _WIDEST_TABLE = 63  # Word's own limit
 
@@ -59,8 +60,20 @@ class BodyWriter:
         blocks = list(self._blocks(body, self._main))
         opening = (block.text for block in blocks[:3] if block.kind == "heading")
         self.title = self.title or next(opening, "")
-        groups = groupby(blocks, key=lambda block: block.kind)
+        groups = groupby([*blocks, *self._margins()] if blocks else [], key=lambda block: block.kind)
         return "\n\n".join(filter(None, (_markdown(kind, list(group)) for kind, group in groups)))
+
+    def _margins(self) -> Iterator[_Block]:
+        """Page headers and footers, once each: often nothing else gives the reference or the revision."""
+        parts = [
+            r.target for r in self._package.relations(self._main).values() if r.kind in ("header", "footer")
+        ]
+        texts = (
+            _flattened(self._blocks(self._package.xml(part), part)) for part in sorted(parts, reverse=True)
+        )
+        for text in dict.fromkeys(texts):
+            if not _PAGE_NUMBER.fullmatch(text):
+                yield _Block("aside", text)
 
     def _blocks(self, parent: Element, part: str) -> Iterator[_Block]:
         for child in _children(parent, "p", "tbl"):

@@ -63,7 +63,7 @@ class Runs:
             elif name in ("instrText", "fldChar"):
                 self._follow_field(child)
             elif text := _own_text(child, name):
-                yield _Piece(text, url, code)
+                yield _Piece(f"^{text}" if _is_exponent(parent, text) else text, url, code)
             elif name not in _UNSEEN and find(child, "sdtPr/showingPlcHdr") is None:
                 yield from self._children(child, self._url(child) or url, code)
 
@@ -98,6 +98,11 @@ def _own_text(element: Element, name: str) -> str:
 
 def _is_hidden(run: Element) -> bool:
     return find(run, "rPr/vanish") is not None and value(run, "rPr/vanish") not in ("0", "false")
+
+
+def _is_exponent(run: Element, text: str) -> bool:
+    """Without a mark, 10⁶ would read as 106."""
+    return text.lstrip("-−")[:1].isdigit() and value(run, "rPr/vertAlign") == "superscript"
 
 
 def _link_in(instruction: str) -> str:

@@ -49,7 +49,12 @@ def _aligned_run(lines: Sequence[Line], start: int) -> list[Line]:
         if _changes_type(run, line) or _starts_afresh(run, line):
             break
         run.append(line)
-        covered = widened
+        # A header's cells may each span several columns, so it does not count once there are rows.
+        covered = (
+            merged_ranges(_extents(line), slack)
+            if len(run) == 2 and len(line.phrases) > len(run[0].phrases)
+            else widened
+        )
     while not _has_cells(run[-1]) and not _trails(run, covered):
         run.pop()
     return run

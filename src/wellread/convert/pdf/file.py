@@ -15,7 +15,12 @@ import pypdfium2.raw as pdfium
 from wellread.convert.pdf.frames import Frame
 from wellread.convert.pdf.geometry import Box, Figure, Page, Phrase
 from wellread.convert.pdf.graphics import Graphics, read_fields, read_graphics, wide_string
-from wellread.convert.pdf.phrases import prevailing_turns, sideways_phrases, upright_phrases
+from wellread.convert.pdf.phrases import (
+    prevailing_turns,
+    sideways_phrases,
+    upright_phrases,
+    with_drawn_bullets,
+)
 from wellread.convert.pdf.words import read_words
 from wellread.core.errors import Unreadable
 
@@ -83,7 +88,7 @@ class PdfFile:
         except pypdfium2.PdfiumError:
             return None
         self._turns[number] = frame.turns
-        phrases = upright_phrases(words, frame, graphics.rules) + fields
+        phrases = with_drawn_bullets(upright_phrases(words, frame, graphics.rules), graphics.dots) + fields
         sideways = sideways_phrases(words, frame)
         if _is_garbled(phrases):
             return Page(number, frame.page, scanned=True)

@@ -29,6 +29,8 @@ class _Candidate:
     line: Line
     place: int
     """Its distance from the top of the page, or, when negative, from the bottom."""
+    clear: bool
+    """It stands apart from the body. One that does not goes only if others like it do."""
 
 
 def without_furniture(pages: Sequence[Page], body_size: float) -> list[Page]:
@@ -48,52 +50,55 @@ def without_furniture(pages: Sequence[Page], body_size: float) -> list[Page]:
 
 
 def _candidates(page: Page) -> Iterator[_Candidate]:
-    """The lines at the top and bottom that stand clear of the body."""
     items: list[Box] = sorted([*lines_of(page.phrases), *page.grids], key=lambda item: item.middle)
     for inward, at_top in ((items, True), (items[::-1], False)):
-        pending = []
+        edge: list[tuple[Line, int]] = []
+        cleared = 0
         for item, following in pairwise(inward[: _MOST_LINES + 1]):
             depth = item.middle if at_top else page.box.bottom - item.middle
             if not isinstance(item, Line) or _heads_a_table(item, following):
                 break
             if depth > page.box.height * (_NUMBER_MARGIN if item.text.isdigit() and not at_top else _MARGIN):
                 break
-            pending.append(_Candidate(page, item, round((depth if at_top else -depth) / _SAME_PLACE)))
+            edge.append((item, round((depth if at_top else -depth) / _SAME_PLACE)))
             if max(following.top - item.bottom, item.top - following.bottom) > _CLEARANCE * item.style.size:
-                yield from pending
-                pending = []
+                cleared = len(edge)
+        yield from (_Candidate(page, *entry, clear=index < cleared) for index, entry in enumerate(edge))
 
 
 def _heads_a_table(line: Line, neighbour: Box) -> bool:
+    """Whether it is the first or last row of a table that runs over several pages."""
+    if not isinstance(neighbour, Line) or not len(line.phrases) == len(neighbour.phrases) > 1:
+        return False
+    pairs = zip(line.phrases, neighbour.phrases, strict=True)
     return (
-        isinstance(neighbour, Line)
-        and len(line.phrases) == len(neighbour.phrases) > 1
-        and abs(line.middle - neighbour.middle) < 3 * line.style.size
-        and all(
-            a.left < b.right and b.left < a.right
-            for a, b in zip(line.phrases, neighbour.phrases, strict=True)
-        )
-        and not any(
-            _PAGE_NUMBER.fullmatch(p.text) and not p.text.isdigit() for p in line.phrases + neighbour.phrases
-        )
+        abs(line.middle - neighbour.middle) < 3 * line.style.size
+        and all(ours.left < theirs.right and theirs.left < ours.right for ours, theirs in pairs)
+        and "page " not in f"{line.text} {neighbour.text}".lower()
     )
 
 
 def _furniture(candidates: Sequence[_Candidate], page_count: int, body_size: float) -> Iterator[_Candidate]:
     seen = Counter(sign for found in candidates for sign in _signs(found))
+    seen_clear = {
+        sign
+        for found in candidates
+        if found.clear or found.line.style.size < body_size
+        for sign in _signs(found)
+    }
 
     def repeats(found: _Candidate) -> bool:
         if found.line.style.size > _LARGEST * body_size:
             return found.page.number > 1 and seen[found.place, found.line.text] >= max(3, 0.8 * page_count)
-        return max(seen[sign] for sign in _signs(found)) >= (2 if page_count <= 4 else 3)
+        return any(seen[sign] >= (2 if page_count <= 4 else 3) for sign in _signs(found) & seen_clear)
 
     # A place that nearly always holds furniture holds it too in a chapter of one page.
     used = Counter(found.place for found in candidates)
     proven = Counter(found.place for found in candidates if repeats(found))
     for found in candidates:
-        usual = proven[found.place] >= max(3, used[found.place] / 2, page_count / 3)
-        small = found.line.style.size <= _LARGEST * body_size
-        if repeats(found) or (small and (usual or _is_numbering(found, body_size))):
+        usual = proven[found.place] >= max(3, used[found.place] * 0.6, page_count / 3)
+        modest = found.clear and found.line.style.size <= _LARGEST * body_size
+        if repeats(found) or (modest and (usual or _is_numbering(found, body_size))):
             yield found
 
 

@@ -9,7 +9,7 @@ PHRASE_GAP = 0.7
 """In ems: wider than a space in any font, and narrower than the gap between columns or cells."""
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤❖◆◇✓✔"
 LIST_MARKER = re.compile(rf"[{BULLETS}]|(?:[-–*]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})[.)])(?=\s|$)")
-FIGURES = re.compile(r"[-+−±(<>~$€£¥ ]*\d[\d.,:/ -]*[%)$€£kKMx]?")
+FIGURES = re.compile(r"[-+−±(<>~$€£¥ ]*\d[\d.,:/ -]*[%)$€£kKMx]?|[-–—]")
 
 
 @dataclass(frozen=True, slots=True)

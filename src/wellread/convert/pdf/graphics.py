@@ -16,6 +16,7 @@ from wellread.convert.pdf.geometry import Box, Phrase, Style
 # In points.
 _THICKEST_RULE = 3.5
 _SHORTEST_RULE = 5.0
+_SMALLEST_DOT, _LARGEST_DOT = 2.2, 7.0
 _FIELD_SIZE = 10.0
 # A page with more shapes than this is a map or a plot, and tracing it would only take time.
 _MOST_SHAPES = 6000
@@ -28,6 +29,7 @@ class Graphics:
     rules: list[Box] = field(default_factory=list)
     """Level and upright lines, without thickness."""
     images: list[Box] = field(default_factory=list)
+    dots: list[Box] = field(default_factory=list)
     shapes: int = 0
 
 
@@ -37,6 +39,7 @@ def read_graphics(page: Any, frame: Frame) -> Graphics:
     _collect(objects, PdfMatrix(), frame, found, depth=0)
     if found.shapes > _MOST_SHAPES:
         found.rules.clear()
+        found.dots.clear()
     return found
 
 
@@ -47,6 +50,7 @@ def _collect(objects: Iterator[Any], outer: Any, frame: Frame, found: Graphics, 
                 found.shapes += 1
                 if found.shapes <= _MOST_SHAPES:
                     found.rules += _rules(item, _matrix(item, outer), frame)
+                    found.dots += _dot(item, outer, frame)
             case pdfium.FPDF_PAGEOBJ_IMAGE:
                 found.images.append(frame.box(*_matrix(item, outer).on_rect(0, 0, 1, 1)))
             case pdfium.FPDF_PAGEOBJ_FORM if depth < _DEEPEST_FORM:
@@ -73,6 +77,13 @@ def _rules(path: Any, matrix: Any, frame: Frame) -> Iterator[Box]:
                 yield Box(box.left, box.middle, box.right, box.middle)
             elif box.width <= _THICKEST_RULE and box.height >= _SHORTEST_RULE:
                 yield Box(box.centre, box.top, box.centre, box.bottom)
+
+
+def _dot(path: Any, outer: Any, frame: Frame) -> list[Box]:
+    edges = [ctypes.c_float() for _ in range(4)]
+    pdfium.FPDFPageObj_GetBounds(path, *edges)
+    box = frame.box(*outer.on_rect(*(edge.value for edge in edges)))
+    return [box] if _SMALLEST_DOT < box.width < _LARGEST_DOT and abs(box.width - box.height) < 0.5 else []
 
 
 def _strokes(path: Any, matrix: Any, frame: Frame) -> list[list[tuple[float, float]]]:

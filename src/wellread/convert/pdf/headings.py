@@ -13,7 +13,7 @@ from wellread.convert.pdf.geometry import BULLETS, Grid, Style
 if TYPE_CHECKING:
     from wellread.convert.pdf.file import Bookmark
 
-_LARGER = 1.15  # times the size of the body
+_LARGER, _MUCH_LARGER = 1.15, 1.4  # times the size of the body
 _LONGEST, _LONGEST_IN_BODY_SIZE = 160, 80  # characters
 _SHORT_DOCUMENT = 4  # pages
 _SHORTEST_SECTION = 40  # characters; labels in a diagram are followed by other labels
@@ -24,7 +24,6 @@ _NUMBERING = re.compile(
     r"^(?:(?:chapter|appendix|part|section)\s+\w+\.?|(?:[A-Z]|\d+)(?:\.\d+)*\.?)\s+", re.IGNORECASE
 )
 _SECTION_NUMBER = re.compile(r"\d+((?:\.\d+)*)\.?\s")
-_FIELD = re.compile(r"\w: |@|\d{3}")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 _Place = tuple[int, int]
@@ -70,7 +69,7 @@ def shown_title(first_page: Sequence[Block], body_size: float) -> str:
     ]
     # One large word is a logo or the name of a series if a longer title stands near it.
     largest = max(headings, key=lambda h: h.style.size * (1 if " " in h.text else 0.5), default=None)
-    if largest and largest.style.size > 1.4 * body_size:
+    if largest and largest.style.size >= _MUCH_LARGER * body_size:
         return largest.text
     return headings[0].text if headings and headings[0] in first_page[:3] else ""
 
@@ -105,18 +104,25 @@ def _looks_like_heading(
     text, style = paragraph.text, paragraph.style
     if not _WORD.search(text) or text[-1] in ".,;" or text[0] in BULLETS or _CAPTION.match(text):
         return False
-    if _FIELD.search(text) and style.size < 1.4 * body_size and not style.bold:
-        return False
+    if text[-1].isdigit() and any(
+        isinstance(block, Paragraph) and " … " in block.text for block in following
+    ):
+        return False  # a chapter in a table of contents
+    numbered = bool(_SECTION_NUMBER.match(text))
+    introduces = bool(following) and _is_content(following[0], style)
     if style.size >= _LARGER * body_size:
-        # An outline lists the real sections; the rest of the large type must at least be bold.
-        modest = outlined and not style.bold and style.size < 1.4 * body_size
-        return not modest and text.count("\n") < 3 and not _is_one_of_many(paragraph, following)
+        # Slightly larger type is also used for addresses and opening paragraphs.
+        convincing = (
+            style.bold
+            or style.size >= _MUCH_LARGER * body_size
+            or (not outlined and (introduces or numbered))
+        )
+        return convincing and text.count("\n") < 3 and not _is_one_of_many(paragraph, following)
     smallest = 0.85 * body_size if style.bold and text.isupper() else body_size - 0.5
     if outlined or style.size < smallest or len(text) > _LONGEST_IN_BODY_SIZE or text[0].islower():
         return False
-    numbered = bool(_SECTION_NUMBER.match(text))
     set_off = style.bold or (style.italic and (text.istitle() or numbered)) or (numbered and text.isupper())
-    return set_off and bool(following) and (_is_content(following[0], style) or (numbered and style.bold))
+    return set_off and (introduces or (numbered and style.bold))
 
 
 def _is_one_of_many(paragraph: Paragraph, following: Sequence[Block]) -> bool:

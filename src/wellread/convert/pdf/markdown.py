@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wellread.convert.pdf.file import Bookmark
 
 _TYPEWRITTEN = 0.9  # the share of monospaced text beyond which it is not code
+_WIDESPREAD = 20  # phrases
 _SAME_INDENT = 4.0  # points
 
 
@@ -52,7 +53,10 @@ def _body(pages: Sequence[Page]) -> Body:
     typewritten = sum(len(text) for text, _ in prose) < (1 - _TYPEWRITTEN) * letters
     # Tables and their figures are often set smaller, and may outweigh the text around them.
     sentences = [(text, style) for text, style in prose if text.count(" ") > 5]
-    return Body(commonest_size(pieces if typewritten else sentences or prose) or 10.0, typewritten)
+    usual = commonest_size(pieces if typewritten else prose) or 10.0
+    # And in a form, the only sentences may be the small print.
+    widespread = sum(style.size == usual for _, style in pieces) >= _WIDESPREAD
+    return Body(max(commonest_size(sentences), usual * widespread) or usual, typewritten)
 
 
 def _across_pages(before: Block, after: Block) -> tuple[Block, Block]:

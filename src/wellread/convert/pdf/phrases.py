@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from wellread.convert.pdf.frames import Frame
@@ -48,6 +49,21 @@ def upright_phrases(words: Sequence[Word], frame: Frame, rules: Sequence[Box]) -
     ]
 
 
+def with_drawn_bullets(phrases: Sequence[Phrase], dots: Sequence[Box]) -> list[Phrase]:
+    """Browsers draw a list's bullets as shapes."""
+
+    def bulleted(phrase: Phrase) -> Phrase:
+        for dot in dots:
+            if (
+                phrase.top < dot.middle < phrase.bottom
+                and 0 < phrase.left - dot.right < 1.5 * phrase.style.size
+            ):
+                return replace(phrase, left=dot.left, text=f"• {phrase.text}")
+        return phrase
+
+    return list(map(bulleted, phrases))
+
+
 def sideways_phrases(words: Sequence[Word], frame: Frame) -> list[Phrase]:
     phrases = []
     for turns, group in groupby(words, key=lambda word: word.setting.turns):
@@ -70,9 +86,10 @@ def sideways_phrases(words: Sequence[Word], frame: Frame) -> list[Phrase]:
 
 
 def _place(word: Word, frame: Frame, order: int) -> Phrase:
-    box, style = frame.box(*word.box), word.setting.style
+    style = word.setting.style
+    left, right = sorted((frame.point(*word.box[:2])[0], frame.point(*word.box[2:])[0]))
     top = frame.point(*word.origin)[1] - _ASCENT * style.size
-    return Phrase(box.left, top, box.right, top + style.size, word.text, style, order)
+    return Phrase(left, top, right, top + style.size, word.text, style, order)
 
 
 def _follows(run: Sequence[Phrase], word: Phrase, walls: Sequence[Box]) -> bool:
@@ -89,9 +106,12 @@ def _follows(run: Sequence[Phrase], word: Phrase, walls: Sequence[Box]) -> bool:
 
 
 def _space(before: Phrase, word: Phrase) -> str:
-    """PDFium also reports a space where the baseline drops back after a footnote mark."""
-    touching = abs(word.left - before.right) < _TOUCHING * word.style.size
-    return "" if touching and word.text[0] in ".,;:)" else " "
+    """PDFium also reports a space where the baseline rises to an exponent, and where it drops back."""
+    if abs(word.left - before.right) > _TOUCHING * word.style.size:
+        return " "
+    if word.text[0].isdigit() and word.bottom < before.bottom - 0.25 * before.style.size:
+        return "^"
+    return "" if word.text[0] in ".,;:)" else " "
 
 
 def _join(run: Sequence[Phrase]) -> Phrase:

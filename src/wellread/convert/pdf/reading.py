@@ -12,7 +12,7 @@ from wellread.convert.pdf.markdown import write_pages
 from wellread.convert.pdf.scans import legible_figures, read_figure, scanned_page
 from wellread.convert.titles import choose_title
 from wellread.core.documents import Document
-from wellread.core.errors import Unreadable
+from wellread.core.errors import Unreadable, Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
 
@@ -29,8 +29,9 @@ def read_pdf(resource: Resource, settings: Settings) -> Document:
         raise Unreadable(f"it is a scan, with no text layer; to read it by OCR, {ocr.remedy(settings)}")
     text = write_pages(pages, metadata.outline)
     if not text.pages:
-        cause = "its pages are truncated or damaged" if reader.damaged else "no text was found on its pages"
-        raise Unreadable(f"{cause}; copy or export it again")
+        if reader.damaged:
+            raise Unreadable("its pages are truncated or damaged; copy or export it again")
+        raise Unsupported("no text was found on its pages")
     notes = (
         (scans, f"scanned, with no text layer; to read by OCR, {ocr.remedy(settings)}"),
         (reader.damaged, "damaged and left out; copy or export the file again"),

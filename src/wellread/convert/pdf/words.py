@@ -29,6 +29,7 @@ _ITALIC = re.compile(r"ital|obli|cmti|cmsl\d|sfti|-it$", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|nimbusmon|[a-z]tt\d|code", re.IGNORECASE)
 _DINGBATS = re.compile(r"dingbats|wingdings|webdings", re.IGNORECASE)
 _WORDS_TO_JUDGE_PITCH = 6
+_NEXT_LINE = 0.8  # ems; further than any superscript is raised
 _TILT_ALLOWED = 0.1  # of a quarter turn; the text layer of a crooked scan tilts a little
 
 
@@ -73,15 +74,17 @@ class _Characters:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(256)
         self._settings: dict[tuple[bytes, float, float, float, float, float], Setting] = {}
+        self._last_asked = -1, Setting("", Style(0), None)
 
     def words(self, start: int, end: int) -> Iterator[Word]:
         """Usually one word; more where PDFium ran distant pieces of text together."""
-        setting = self._setting(start)
+        # The middle letter speaks for the word: its ends may be brackets or a footnote mark.
+        setting = self._setting((start + end - 1) // 2)
         first, last = self._box(start), self._box(end - 1)
         size = setting.style.size
         along, across = (1, 0) if setting.turns in (1, 3) else (0, 1)
         if setting.turns is None or (
-            abs(last[across] - first[across]) < size
+            abs(last[across] - first[across]) < _NEXT_LINE * size
             and abs(last[along] - first[along]) < size * (end - start)
         ):
             yield self._word(start, end, first, last)
@@ -89,14 +92,14 @@ class _Characters:
         previous = first
         for index in range(start + 1, end):
             box = self._box(index)
-            if max(abs(box[0] - previous[0]), abs(box[1] - previous[1])) > 1.5 * size:
+            leap, drop = abs(box[along] - previous[along]), abs(box[across] - previous[across])
+            if leap > 1.5 * size or drop >= _NEXT_LINE * size:
                 yield self._word(start, index, first, previous)
                 start, first = index, box
             previous = box
         yield self._word(start, end, first, last)
 
     def _word(self, start: int, end: int, first: tuple[float, ...], last: tuple[float, ...]) -> Word:
-        # The middle letter speaks for the word: its ends may be brackets or a footnote mark.
         raised = self._superscript(start, end)
         middle = (start + raised - 1) // 2
         setting = self._setting(middle)
@@ -121,6 +124,8 @@ class _Characters:
         return rect.left, rect.bottom, rect.right, rect.top
 
     def _setting(self, index: int) -> Setting:
+        if index == self._last_asked[0]:
+            return self._last_asked[1]
         matrix = self._matrix
         pdfium.FPDFText_GetMatrix(self._page, index, matrix)
         named = pdfium.FPDFText_GetFontInfo(self._page, index, self._name, len(self._name), None)
@@ -128,6 +133,7 @@ class _Characters:
         key = (self._name.value if named else b"", size, matrix.a, matrix.b, matrix.c, matrix.d)
         if key not in self._settings:
             self._settings[key] = self._describe(index, key[0].decode("latin-1"), size)
+        self._last_asked = index, self._settings[key]
         return self._settings[key]
 
     def _describe(self, index: int, font: str, size: float) -> Setting:
