@@ -14,6 +14,7 @@ import httpx2
 from wellread.core.errors import WellreadError
 
 AGENT = "wellread"
+USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT})"
 ATTEMPTS = 4
 FIRST_BACKOFF_SECONDS = 0.25
 _WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
@@ -101,7 +102,7 @@ class Http:
         self._paces: dict[str, Pace] = {}
         try:
             self._client = httpx2.Client(
-                headers={"User-Agent": f"Mozilla/5.0 (compatible; {AGENT})"},
+                headers={"User-Agent": USER_AGENT},
                 timeout=seconds,
                 limits=httpx2.Limits(max_connections=None, max_keepalive_connections=connections),
                 event_hooks={"response": [_hide_location]},

@@ -46,7 +46,10 @@ class Frontier:
     def take(self, url: str) -> Link | None:
         return self._waiting.pop(url)[1] if url in self._waiting else None
 
+    def best(self) -> Link:
+        while self._heap[0][2] not in self._waiting:
+            heapq.heappop(self._heap)
+        return self._waiting[self._heap[0][2]][1]
+
     def take_best(self) -> Link:
-        while (link := self.take(heapq.heappop(self._heap)[2])) is None:
-            pass
-        return link
+        return self._waiting.pop(self.best().url)[1]

@@ -115,11 +115,16 @@ class Crawl:
         if (limit := self._options.max_pages) is not None:
             room = limit - self.pages_kept
             most = min(most, room, max(1, int(room * _SHARE_COMMITTED)) if self._options.topic else room)
-        while self._agenda.pages and len(self._turns) < most:
+        while self._agenda.pages and len(self._turns) < most and not self._markdown_must_wait():
             link = self._agenda.pages.take_best()
             if main_edition := self._main_edition_of(link.url):
                 self._bring_forward(main_edition)
             self._queue(link)
+
+    def _markdown_must_wait(self) -> bool:
+        """Any HTML page still on its way may link to the page that the next Markdown file is a copy of."""
+        is_markdown = pages_copied_by(self._agenda.pages.best().url)
+        return bool(is_markdown) and not all(pages_copied_by(turn.link.url) for turn in self._turns)
 
     def _queue(self, link: Link) -> None:
         self._turns.append(_Turn(link) if self._may_repeat(link.url) else self._request(link))

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import accumulate
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from wellread.core.sources import Visit
 from wellread.crawl.shells import Filling, filling_of
@@ -22,10 +23,15 @@ _DECORATION = re.compile(
     r"\b(?:logo|icon|favicon|avatar|badge|emoji|twemoji|spinner|toggler)s?\b", re.IGNORECASE
 )
 _SMALLEST_FIGURE_PIXELS = 48
+_CAPTION_REACH = 4  # An image may sit in a link, a paragraph and a wrapper inside its figure.
 # A page that forwards its visitor says little more than that it has moved.
 _LONGEST_FORWARDING_TEXT = 500
 _LONGEST_LOGIN_TEXT = 1000
 _LONGEST_LINK_TEXT = 120
+# The parser's time grows with the square of the depth: 50,000 nested elements took 5 s.
+_MOST_OPEN_TAGS = 10_000
+_COUNTED_BYTES = 16_384
+_LINK_TAG = re.compile(rb"<(?:a|area|base|img)\s[^<>]*>", re.IGNORECASE)
 _SPACE = b" \t\r\n"
 
 
@@ -42,7 +48,7 @@ def is_html(content: bytes, media_type: str | None) -> bool:
 
 
 def scan_html(url: str, content: bytes, charset: str | None, *, with_texts: bool) -> Scan:
-    tree = LexborHTMLParser(as_utf8(content, charset))
+    tree = LexborHTMLParser(_shallow(as_utf8(content, charset)), options=LexborDocumentOptions.WO_EVENTS)
     base = _target(url, tree.css_first("base[href]")) or url
     links = _links(tree, url, base, with_texts=with_texts)
     canonical = _target(base, tree.css_first("link[rel=canonical][href]"))
@@ -103,6 +109,13 @@ def as_utf8(content: bytes, charset: str | None) -> bytes:
     return content
 
 
+def _shallow(markup: bytes) -> bytes:
+    """The markup, or only its links if so many tags stay open that parsing it all might never end."""
+    spans = ((start, start + _COUNTED_BYTES) for start in range(0, len(markup), _COUNTED_BYTES))
+    opened = accumulate(markup.count(b"<", *span) - 2 * markup.count(b"</", *span) for span in spans)
+    return markup if max(opened, default=0) < _MOST_OPEN_TAGS else b"".join(_LINK_TAG.findall(markup))
+
+
 def _target(base: str, node: LexborNode | None) -> str | None:
     return resolve(base, node.attrs.sget("href")) if node else None
 
@@ -158,8 +171,8 @@ def _figures(tree: LexborHTMLParser, url: str, base: str) -> dict[str, str]:
 
 def _caption(image: LexborNode) -> str:
     figure = image.parent
-    for _ in range(4):
-        if figure is None:
+    for _ in range(_CAPTION_REACH):
+        if figure is None or not figure.is_element_node:
             break
         if figure.tag == "figure" or "figure" in figure.attrs.sget("class").split():
             caption = figure.css_first("figcaption, .caption, .title")

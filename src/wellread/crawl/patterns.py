@@ -21,7 +21,7 @@ class Glob:
 def compile_glob(line: str) -> Glob | None:
     """None for a blank line or a comment. Raises `ValueError` if the glob is malformed."""
     # pathspec lets "a/**" match the folder itself, after which nothing in it could be re-included.
-    pattern = GitIgnoreSpecPattern(line + "/*" if line.endswith("/**") else line)
+    pattern = GitIgnoreSpecPattern(re.sub(r"/\*\*(?=/?$)", "/**/*", line))
     if pattern.regex is None:
         return None
     # It also matches everything beneath a matching folder, unless the folder's slash is pinned to the end.

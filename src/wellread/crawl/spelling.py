@@ -15,7 +15,7 @@ _CREDENTIALS = re.compile(r"(?<=://).*@", re.DOTALL)
 _SCP_STYLE = re.compile(r"\w[\w.-]*@\w[\w.-]*:[^\s:]+")
 _ON_A_FORGE = re.compile(
     r"(?:https?://(?:[^/]*@)?)?(?:www\.)?(?P<host>github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)"
-    r"/(?P<name>[\w.-]+/[\w.-]+?)(?:\.git)?"
+    r"/(?P<name>(?:(?<=gitlab\.com/)(?:\w[\w.-]*/)+?|[\w.-]+/)[\w.][\w.-]*?)(?:\.git)?"
     r"(?:(?:/-)?/(?:tree|blob|src/branch|src)/(?P<ref>[^/?#]+)(?P<folder>/[^?#]*)?)?/?(?:\?.*)?",
     re.IGNORECASE,
 )

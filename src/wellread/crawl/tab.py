@@ -10,6 +10,7 @@ from playwright.async_api import Browser, Error, Page, Request, Route
 from wellread.core.settings import Settings
 from wellread.crawl.private import PrivateHeaders
 from wellread.crawl.urls import absolute, normalise
+from wellread.net import USER_AGENT
 
 _NOT_TEXT = {"image", "media", "font", "ping", "eventsource"}
 _POLL_SECONDS = 0.1
@@ -40,14 +41,20 @@ class Tab:
 
     async def render(self, browser: Browser) -> Rendered:
         # A service worker's requests would bypass the route, and so the rule on private headers.
-        context = await browser.new_context(service_workers="block", accept_downloads=False)
+        context = await browser.new_context(
+            user_agent=USER_AGENT, service_workers="block", accept_downloads=False
+        )
         try:
             page = await context.new_page()
             page.on("request", lambda request: self._in_flight.add(request))
             page.on("requestfinished", lambda request: self._in_flight.discard(request))
             page.on("requestfailed", lambda request: self._in_flight.discard(request))
             await context.route("**/*", lambda route: self._route(route, page))
-            await page.goto(self._url, wait_until="commit", timeout=0)
+            reply = await page.goto(self._url, wait_until="commit", timeout=0)
+            if reply and not reply.ok:
+                raise Error(f"it answers HTTP {reply.status} to the browser")
+            if reply and normalise(reply.url) != self._url:
+                return Rendered(left_for=normalise(reply.url))
             text = await self._settled_text(page)
             if self._left_for:
                 return Rendered(left_for=self._left_for)
@@ -87,11 +94,19 @@ class Tab:
         target = normalise(route.request.url)
         is_main = route.request.frame == page.main_frame
         if is_main and target == self._url:
-            await route.fulfill(body=self._html, content_type="text/html; charset=utf-8")
+            await self._load(route)
             return
         if is_main:
             self._left_for = target
         await route.fulfill(status=204)  # No content: the browser stays where it is.
+
+    async def _load(self, route: Route) -> None:
+        # Chromium takes a page that is handed to it for a public one, and keeps it from other intranet hosts.
+        # So it asks for the page itself, unless that needs private headers.
+        if self._private.for_url(self._url):
+            await route.fulfill(body=self._html, content_type="text/html; charset=utf-8")
+        else:
+            await route.continue_()
 
     async def _fetch_privately(self, route: Route) -> None:
         """Redirects are followed here, since the browser would carry added headers to any host."""
