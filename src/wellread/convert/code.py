@@ -18,7 +18,7 @@ _DECLARED_ENCODING = re.compile(rb"""coding[:=]\s*["']?([-\w.]+)""")
 _INTRODUCTION = re.compile(
     r"#(?!!|\s*(?:include|define|if|endif|else))|//|--|;|@"  # comments, attributes and decorators
     r"|\[[A-Z].*\]$|template\b|(?:public|protected|private):?$"
-    r"|(?:(?:static|inline|const|unsigned|struct) )*(?!end$|pass$|return$)[\w:<>]+[ *&]*$"  # a return type in C
+    r"|(?:(?:static|inline|const|unsigned|struct) )*(?!end$|pass$|return$)[\w:<>]+[ *&]*$"  # C return types
 )
 _MINIFIED_LINE = 1000  # average characters a line; nobody writes code like that
 

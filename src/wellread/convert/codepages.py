@@ -70,6 +70,8 @@ def _latin(sample: bytes) -> str | None:
             return encoding
         if not word_by_word and _fits(words, letters, _ODD_WORDS):
             word_by_word = encoding
+            if len(words) < _ENOUGH_WORDS:
+                break
     return word_by_word
 
 

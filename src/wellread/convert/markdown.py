@@ -72,8 +72,8 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
 def title_of(markdown: str) -> str:
     """The first top-level heading, or else a heading of any level that opens the text."""
     opening, previous, started = "", "", False
-    for line, is_code in fenced_lines(markdown):
-        line = "" if is_code else line.rstrip()
+    for line, fence in fenced_lines(markdown):
+        line = "" if fence else line.rstrip()
         if heading := _HEADING.match(line):
             if len(heading[1]) == 1:
                 return opening or _plain(heading[2])
@@ -82,21 +82,21 @@ def title_of(markdown: str) -> str:
             return opening or _plain(previous)
         elif tagged := _HTML_TITLE.search(line[:1000]):
             return opening or _plain(tagged[1])
-        previous, started = line, started or bool(line) or is_code
+        previous, started = line, started or bool(line or fence)
     return opening
 
 
-def fenced_lines(markdown: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it belongs to a code fence."""
+def fenced_lines(markdown: str) -> Iterator[tuple[str, str]]:
+    """Each line, and the mark that opened the code fence that it belongs to, if any."""
     opened = ""
     for line in markdown.split("\n"):
         if opened:
+            yield line, opened
             mark = line.strip(" \t>")
             opened = "" if mark.startswith(opened) and not mark.strip(opened[0]) else opened
-            yield line, True
         else:
             opened = fence[1] if (fence := _FENCE.match(line)) else ""
-            yield line, bool(opened)
+            yield line, opened
 
 
 def without_embedded_files(text: str) -> str:
@@ -118,9 +118,9 @@ def parse_date(text: str) -> datetime | None:
 
 def _outside_fences(markdown: str, change: Callable[[str], str]) -> str:
     parts = []
-    for is_code, lines in groupby(fenced_lines(markdown), itemgetter(1)):
+    for fence, lines in groupby(fenced_lines(markdown), itemgetter(1)):
         part = "\n".join(line for line, _ in lines)
-        parts.append(part if is_code else change(part))
+        parts.append(part if fence else change(part))
     return "\n".join(parts)
 
 

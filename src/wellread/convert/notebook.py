@@ -71,10 +71,8 @@ def _blocks(cell: _Json, language: str) -> Iterator[str]:
 def _markdown(source: str) -> str:
     """A cell's end closes a fence that was left open. In one document it would swallow the cells below."""
     source = without_embedded_files(source)
-    *_, (_, is_open) = fenced_lines(f"{source}\n")
-    if not is_open:
-        return source
-    return f"{source}\n{'~~~' if '```' not in source else '```'}"
+    *_, (_, open_fence) = fenced_lines(f"{source}\n")
+    return f"{source}\n{open_fence}" if open_fence else source
 
 
 def _output(output: _Json) -> str:
