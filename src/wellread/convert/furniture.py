@@ -7,7 +7,7 @@ note, a "Parameters" heading or an install command that many pages share stays i
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wellread.core.documents import Document
@@ -39,15 +39,18 @@ class _Block:
         return self.text.startswith("#")
 
     @property
-    def is_code(self) -> bool:
-        return self.text.lstrip().startswith("```")
+    def is_protected(self) -> bool:
+        """Code, an admonition or the end of a definition, none of which a site's frame has."""
+        return self.text.lstrip().startswith(
+            ("```", "<!--", "**Note", "**Warning", "**Caution", "**Important")
+        )
 
     @property
     def is_trail(self) -> bool:
-        """A line of links, with hardly a word between them."""
+        """Links, with hardly a word between them."""
         rest = _LINK.sub("", self.text)
-        is_line = rest != self.text and "\n" not in rest and not self.is_heading
-        return is_line and len(_WORD.findall(rest)) <= _MOST_WORDS_BESIDE_LINKS
+        has_links = rest != self.text and not self.is_heading
+        return has_links and len(_WORD.findall(rest)) <= _MOST_WORDS_BESIDE_LINKS
 
     def key(self, edge: str) -> str:
         """The same for a menu whichever entry is current, and for a footer whatever its date."""
@@ -79,8 +82,8 @@ def strip_furniture(document: Document, furniture: frozenset[str]) -> Document:
     if not furniture:
         return document
     blocks = _blocks(document.markdown)
-    first = _head_length(blocks, furniture, document.title)
-    last = len(blocks) - _run_length(blocks[first:][::-1], "foot", furniture)
+    first = _head_length(blocks, furniture)
+    last = first + _foot_start(blocks[first:], furniture)
     if first == 0 and last == len(blocks):
         return document
     end = blocks[last].start if last < len(blocks) else len(document.markdown)
@@ -100,30 +103,37 @@ def _run_keys(blocks: list[_Block], edge: str, repeated: set[str]) -> set[str]:
     return {block.key(edge) for block in run} & repeated if len(run) < len(blocks) else set()
 
 
-def _run_length(blocks: Iterable[_Block], edge: str, furniture: set[str] | frozenset[str]) -> int:
-    """How many blocks there are up to the last furniture before the page's own text."""
+def _run_length(blocks: Iterable[_Block], edge: str, furniture: Container[str]) -> int:
+    """How many blocks there are, from one edge, up to the last furniture before the page's own text."""
     length = 0
     for position, block in enumerate(blocks):
-        if block.is_code or block.text.startswith("<!--"):
-            # What comes straight after code, such as its output, is about that code.
+        if block.is_protected:
             break
         if block.key(edge) in furniture:
-            # At the foot, a heading is furniture only if all that it heads is.
-            if not (block.is_heading and edge == "foot" and length < position):
-                length = position + 1
+            length = position + 1
         elif not block.is_trail:
             break
     return length
 
 
-def _head_length(blocks: list[_Block], furniture: frozenset[str], title: str) -> int:
-    """A repeated heading that leads straight into a page's own text, as "Name" does, belongs to that text."""
+def _head_length(blocks: list[_Block], furniture: frozenset[str]) -> int:
+    """What leads straight into a page's own text, as "Name" or "Install it:" does, belongs to that text."""
     length = _run_length(blocks, "head", furniture)
     if 0 < length < len(blocks) and not blocks[length].is_heading:
-        last = blocks[length - 1]
-        if last.is_heading and not last.text.startswith("# ") and _heading_words(last) != title:
-            return length - 1
+        last = blocks[length - 1].text
+        return length - (last.startswith("##") or last.endswith(":"))
     return length
+
+
+def _foot_start(blocks: list[_Block], furniture: frozenset[str]) -> int:
+    """A heading over anything but links opens a section, and keeps its text however many pages share it."""
+    start = len(blocks) - _run_length(reversed(blocks), "foot", furniture)
+    for position in range(len(blocks) - 1, max(start - 1, 0), -1):
+        above, block = blocks[position - 1], blocks[position]
+        is_menu = block.is_trail and position > start and block.key("foot") in furniture
+        if (above.is_heading or above.text.endswith(":")) and not (is_menu or _STAMP.search(block.text)):
+            return position + 1
+    return start
 
 
 def _own_title(title: str, dropped: list[_Block], kept: list[_Block]) -> str:

@@ -41,10 +41,18 @@ def run_in_labels(blocks: Iterable[Block]) -> list[Block]:
     """Open a paragraph with its label, so that "Warning" cannot be parted from what it warns of."""
     merged: list[Block] = []
     for block in blocks:
-        if merged and merged[-1].kind is Kind.LABEL and block.kind is Kind.PARAGRAPH and block.text[0] != ">":
-            label = merged.pop().text.removesuffix("**")
-            colon = "" if label.endswith((":", ".", "?", "!")) else ":"
-            merged.append(Block(Kind.PARAGRAPH, f"{label}{colon}** {block.text}"))
+        if (
+            merged
+            and merged[-1].kind is Kind.LABEL
+            and block.kind is Kind.PARAGRAPH
+            and block.text[:1] != ">"
+        ):
+            merged.append(Block(Kind.PARAGRAPH, f"{with_colon(merged.pop().text)} {block.text}"))
         else:
             merged.append(block)
     return merged
+
+
+def with_colon(label: str) -> str:
+    words = label.removesuffix("**")
+    return label if words.endswith((":", ".", "?", "!", "]")) else f"{words}:{label[len(words) :]}"

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from wellread.convert.html.content import prose_length, text_length
+from wellread.convert.html.content import names_the_page, prose_length, text_length
 
 
 class Verdict(Enum):
@@ -22,8 +22,10 @@ class Verdict(Enum):
 
 
 class _Suspicion(Enum):
+    OVERLAY = auto()
+    """A dialog or a cookie banner. Dropped unless it holds the page."""
     MENU = auto()
-    """Dropped unless it holds the page."""
+    """The same, and unless it is prose without a link."""
     EDGE = auto()
     """A header or footer: the site's is dropped, an article's is judged like a `BOX`."""
     BOX = auto()
@@ -73,7 +75,10 @@ _CLASSES = (
         _names("nav menu sidebar side-bar related contents share social widget widget-area tags nav-links"),
         _Suspicion.BOX,
     )
-    | dict.fromkeys(_names("modal popup newsletter subscribe feedback comment-respond"), _Suspicion.NOTICE)
+    | dict.fromkeys(
+        _names("modal popup newsletter subscribe feedback comment-respond cookie cookies consent"),
+        _Suspicion.NOTICE,
+    )
 )
 _TAGS = {
     "nav": _Suspicion.MENU,
@@ -82,14 +87,16 @@ _TAGS = {
     "footer": _Suspicion.EDGE,
     "aside": _Suspicion.BOX,
     "form": _Suspicion.NOTICE,
+    "noscript": _Suspicion.NOTICE,
 }
 _ROLES = {
     **dict.fromkeys(_names("navigation search menu menubar toolbar doc-toc doc-index"), _Suspicion.MENU),
     **dict.fromkeys(_names("banner contentinfo"), _Suspicion.EDGE),
-    **dict.fromkeys(_names("dialog alertdialog"), _Suspicion.MENU),
+    **dict.fromkeys(_names("dialog alertdialog"), _Suspicion.OVERLAY),
     "complementary": _Suspicion.BOX,
 }
-_LAYOUT_TAGS = _names("div section aside nav header footer form ul ol dl table p details center")
+_LAYOUT_TAGS = _names("div section aside nav search header footer form ul ol dl table p details center")
+_TELLING_ATTRIBUTES = _names("id role hidden aria-hidden style")
 _CONSENT = re.compile(
     r"(cookie|consent|gdpr)s?[-_]*(banner|bar|notice|consent|popup|modal|dialog|law|message|warning|wall)"
     r"|onetrust|cookiebot|^cc-(window|banner)$"
@@ -97,12 +104,19 @@ _CONSENT = re.compile(
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _REVEALED = re.compile(r"tab|pane|collaps|accordion|answer|toggle|content|body|detail|spoiler|math", re.I)
 _NOTES = re.compile(r"footnote|endnote|citation|admonition|seealso|see-also|callout", re.I)
-_HEADINGS = _names("h1 h2 h3 h4 h5 h6")
+_ORNAMENT = re.compile(r"icon|anchor|katex-html|line-?number|tooltip|modal", re.I)
+_SPOKEN = re.compile(r"sr-only|visually-?hidden|screen-reader")
+_FURTHER_READING = re.compile(r"see also|further reading|references", re.I)
+_SMALL_PRINT = re.compile(
+    r"©|copyright|rights reserved|last (updated|modified)|helpful\?|(built|made) with", re.I
+)
 
 # A box of links has less of its text outside them than this; a "See also" with descriptions has more.
 _MOST_PROSE_IN_A_BOX = 0.4
 # The longest sign-up form or "enable JavaScript" notice, in characters.
 _LONGEST_NOTICE = 400
+# The longest trail of breadcrumbs that has no link in it.
+_LONGEST_CRUMBS = 100
 
 
 class Clutter:
@@ -116,30 +130,47 @@ class Clutter:
         if tag in _CONTROL_TAGS:
             return None if _is_content_after_all(tag, attributes) else Verdict.CONTROL
         named = _by_class(classes) if (classes := attributes.get("class")) else None
+        if named is None and tag not in _TAGS and _TELLING_ATTRIBUTES.isdisjoint(attributes):
+            return None
         if isinstance(named, Verdict):
-            return named
-        if attributes and _is_hidden(attributes) and not _can_be_revealed(node, attributes):
+            return None if _is_spoken_cell(node, classes or "") else named
+        if _is_hidden(attributes) and not _can_be_revealed(node, attributes):
             return Verdict.CONTROL
-        if tag in _LAYOUT_TAGS:
-            suspicion = _ROLES.get(attributes.get("role") or "") or _TAGS.get(tag) or named
-            if (suspicion := suspicion or _by_id(node, attributes)) and self._bears_out(suspicion, node):
-                return Verdict.NAVIGATION
-        elif tag == "noscript" and text_length(node) < _LONGEST_NOTICE:
-            return Verdict.CONTROL
-        return None
+        if tag == "noscript":
+            return Verdict.CONTROL if text_length(node) < _LONGEST_NOTICE else None
+        if tag not in _LAYOUT_TAGS:
+            return None
+        suspicion = _ROLES.get(attributes.get("role") or "") or _TAGS.get(tag) or named or _by_id(node)
+        return Verdict.NAVIGATION if suspicion and self._bears_out(suspicion, node) else None
 
     def _bears_out(self, suspicion: _Suspicion, node: LexborNode) -> bool:
         if node.css_first("pre") is not None or _NOTES.search(node.attributes.get("class") or ""):
             return False
-        prose, length = prose_length(node), text_length(node)
-        mostly_links = prose <= _MOST_PROSE_IN_A_BOX * length
-        if suspicion is _Suspicion.NOTICE:
-            return length < _LONGEST_NOTICE and node.css_first("input, button, select, textarea") is not None
-        if suspicion is _Suspicion.MENU:
-            return mostly_links or not self._holds_the_page(node, prose)
-        if suspicion is _Suspicion.EDGE and not self._is_within_content(node):
-            return not (_has_own_title(node) or self._holds_the_page(node, prose))
-        return mostly_links and node.css_first("h1") is None
+        text, prose = node.text(strip=True), prose_length(node)
+        mostly_links = prose <= _MOST_PROSE_IN_A_BOX * len(text)
+        match suspicion:
+            case _Suspicion.NOTICE:
+                asks = node.css_first("input, button, select, textarea") is not None
+                return asks and prose < _LONGEST_NOTICE and not self._holds_the_page(node, prose)
+            case _Suspicion.MENU if prose == len(text) > _LONGEST_CRUMBS:
+                return False
+            case _Suspicion.MENU | _Suspicion.OVERLAY:
+                return mostly_links or not self._holds_the_page(node, prose)
+            case _Suspicion.EDGE if not self._is_within_content(node):
+                return not (self._has_the_title(node) or self._holds_the_page(node, prose))
+        if _FURTHER_READING.match(text) or node.css_first("h1") is not None:
+            return False
+        is_small_print = (
+            suspicion is _Suspicion.EDGE and prose < _LONGEST_NOTICE and _SMALL_PRINT.search(text)
+        )
+        return mostly_links or bool(is_small_print)
+
+    def _has_the_title(self, header: LexborNode) -> bool:
+        """Whether a header is the page's own, and not the site's."""
+        titles = header.css("h1")
+        if len(titles) < len(self._content.css("h1")):
+            return False
+        return any(map(prose_length, titles)) or any(map(names_the_page, header.css("h2")))
 
     def _holds_the_page(self, node: LexborNode, prose: int) -> bool:
         """As it does when its end tag is missing, or when a wrapper is named for the menu beside it."""
@@ -170,18 +201,25 @@ def _by_class(classes: str) -> Verdict | _Suspicion | None:
     if not _NAVIGATION_CLASSES.isdisjoint(names):
         return Verdict.NAVIGATION
     if any(map(_CONSENT.search, names)):
-        return _Suspicion.MENU
+        return _Suspicion.OVERLAY
     return next((_CLASSES[name] for name in names if name in _CLASSES), None)
 
 
-def _by_id(node: LexborNode, attributes: Mapping[str, str | None]) -> _Suspicion | None:
-    name = (attributes.get("id") or "").lower()
-    suspicion = _CLASSES.get(name) or (_Suspicion.MENU if _CONSENT.search(name) else None)
-    if suspicion is None or node.tag == "section" or "sect" in (attributes.get("class") or ""):
+def _by_id(node: LexborNode) -> _Suspicion | None:
+    name = (node.id or "").lower()
+    suspicion = _CLASSES.get(name) or (_Suspicion.OVERLAY if _CONSENT.search(name) else None)
+    if suspicion is None or node.tag == "section" or "sect" in (node.attributes.get("class") or ""):
         return None
     # A section about pagination gets its id from its heading.
-    first = next(node.iter(), None)
-    return _Suspicion.BOX if first is not None and first.tag in _HEADINGS - {"h1"} else suspicion
+    heading = node.css_first("h1, h2, h3, h4, h5, h6")
+    if heading is None or not "-".join(heading.text().lower().split()).startswith(name):
+        return suspicion
+    return _Suspicion.NOTICE if suspicion is _Suspicion.OVERLAY else _Suspicion.BOX
+
+
+def _is_spoken_cell(node: LexborNode, classes: str) -> bool:
+    """Where a table shows an icon, the text for screen readers is all that says "Supported"."""
+    return _SPOKEN.search(classes) is not None and node.parent is not None and node.parent.tag in ("td", "th")
 
 
 def _is_content_after_all(tag: str, attributes: Mapping[str, str | None]) -> bool:
@@ -192,8 +230,10 @@ def _is_content_after_all(tag: str, attributes: Mapping[str, str | None]) -> boo
 
 
 def _is_hidden(attributes: Mapping[str, str | None]) -> bool:
-    if "hidden" in attributes or attributes.get("aria-hidden") == "true":
+    if "hidden" in attributes:
         return True
+    if attributes.get("aria-hidden") == "true":  # still seen, so only dropped where it is an ornament
+        return "href" in attributes or _ORNAMENT.search(attributes.get("class") or "") is not None
     style = attributes.get("style")
     return style is not None and _HIDING_STYLE.search(style) is not None
 
@@ -204,9 +244,3 @@ def _can_be_revealed(node: LexborNode, attributes: Mapping[str, str | None]) -> 
         return True
     names = f"{attributes.get('role')} {attributes.get('class')}"
     return _REVEALED.search(names) is not None or node.css_first("pre") is not None
-
-
-def _has_own_title(header: LexborNode) -> bool:
-    """A page's heading is plain text, where a site's name links to its home page."""
-    title = header.css_first("h1")
-    return title is not None and prose_length(title) > 0

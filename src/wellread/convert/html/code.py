@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 
 from selectolax.lexbor import LexborNode
 
@@ -30,6 +31,11 @@ _SAME_LANGUAGE = {"python3": "python", "py": "python", "py3": "python", "ipython
 _MOST_WRAPPERS = 7
 
 
+class _Edge(Enum):
+    START = auto()
+    END = auto()
+
+
 def is_gutter(node: LexborNode) -> bool:
     """Whether an element is a column of line numbers, and not a number that means something."""
     if not _GUTTER_TEXT.fullmatch(node.text()):
@@ -39,7 +45,7 @@ def is_gutter(node: LexborNode) -> bool:
     return _GUTTER_CLASS.search(hints) is not None or (node.tag == "td" and node.css_first("pre") is not None)
 
 
-def _block(writer: Writer, node: LexborNode, _: Attributes) -> None:
+def write_code(writer: Writer, node: LexborNode, _: Attributes) -> None:
     code = _copied(node) if _INTRICATE.search(node.inner_html or "") else node.text()
     if code.strip():
         writer.add(Block(Kind.CODE, writing.fence(code, _language(node))))
@@ -48,36 +54,37 @@ def _block(writer: Writer, node: LexborNode, _: Attributes) -> None:
 def _copied(block: LexborNode) -> str:
     """The text of a block whose lines are elements, or that holds line numbers and buttons."""
     pieces: list[str] = []
-    line_ended = False
+    is_blank = owes_newline = False
     for piece in _pieces(block):
-        if piece is None:
-            line_ended = bool(pieces) and not pieces[-1].endswith("\n")
+        unfinished = bool(pieces) and not pieces[-1].endswith("\n")
+        if piece is _Edge.START:
+            pieces += "\n" * (owes_newline or unfinished)
+            is_blank, owes_newline = bool(pieces), False
+        elif piece is _Edge.END:
+            owes_newline = is_blank or unfinished
         elif piece:
-            if line_ended and not piece.startswith("\n"):
-                pieces.append("\n")
-            pieces.append(piece)
-            line_ended = False
+            # Some highlighters write the newline between two lines, and some leave it to the style sheet.
+            pieces.append(f"\n{piece}" if owes_newline and piece[0] != "\n" else piece)
+            is_blank = owes_newline = False
     return "".join(pieces)
 
 
-def _pieces(block: LexborNode) -> Iterator[str | None]:
-    """Text in order, with `None` at either edge of an element that is a line."""
-    pending: list[LexborNode | None] = [*reversed(list(block.iter(include_text=True)))]
+def _pieces(block: LexborNode) -> Iterator[str | _Edge]:
+    """The text in order, and the edges of the elements that are lines."""
+    pending: list[LexborNode | _Edge] = [*reversed(list(block.iter(include_text=True)))]
     while pending:
         node = pending.pop()
-        if node is None:
-            yield None
+        if isinstance(node, _Edge):
+            yield node
         elif node.is_text_node:
-            yield node.text_content
+            yield node.text_content or ""
         elif node.tag == "br":
             yield "\n"
         elif not _is_decoration(node):
             if _is_line(node):
-                yield None
-                if _is_blank_line(node):
-                    yield from ("", "\n") if _follows_a_break(node) else ("\n", "\n")
-                pending.append(None)
-            pending.extend(list(node.iter(include_text=True))[::-1])
+                yield _Edge.START
+                pending.append(_Edge.END)
+            pending.extend(reversed(list(node.iter(include_text=True))))
 
 
 def _is_decoration(node: LexborNode) -> bool:
@@ -93,21 +100,6 @@ def _is_decoration(node: LexborNode) -> bool:
 def _is_line(node: LexborNode) -> bool:
     return node.tag in _LINE_TAGS or not _LINE_CLASSES.isdisjoint(
         (node.attributes.get("class") or "").split()
-    )
-
-
-def _is_blank_line(line: LexborNode) -> bool:
-    """An empty element between two like it, with no newline of its own to show for it."""
-    before, after = line.prev, line.next
-    if before is None or after is None or before.tag != line.tag or after.tag != line.tag:
-        return False
-    return not line.text() and line.css_first("br") is None
-
-
-def _follows_a_break(line: LexborNode) -> bool:
-    before = line.prev
-    return before is not None and (
-        not (text := before.text()) or text.endswith("\n") or before.css_first("br") is not None
     )
 
 
@@ -136,36 +128,32 @@ def _carriers(block: LexborNode) -> Iterator[LexborNode]:
 
 
 def _span(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
-    text = node.text()
-    child = node.first_child
-    if child is not None and (child.next is not None or not child.is_text_node):
-        markup = node.inner_html or ""
-        if "<pre" in markup:
-            writer.write_inside(node)
-            return
-        if "<br" in markup or "<div" in markup:
-            text = _copied(node)
-            if "\n" in text.strip() and _stands_alone(node):
-                _block(writer, node, attributes)
-                return
-    if not (code := tidy(text)):
-        writer.run.append(text)
+    markup = node.inner_html or ""
+    if "<pre" in markup:
+        writer.write_inside(node)
         return
-    if writer.run and writer.run[-1].endswith("`") and not text[0].isspace() and _extend(writer.run, code):
-        pass
+    has_lines = "<br" in markup or "<div" in markup
+    text = _copied(node) if has_lines else node.text()
+    if has_lines and "\n" in text.strip() and _stands_alone(node):
+        write_code(writer, node, attributes)
+    elif code := tidy(text):
+        _append_span(writer.run, text, code)
     else:
-        writer.run += [" " * text[0].isspace(), writing.code_span(code)]
+        writer.run.append(text)
+
+
+def _append_span(run: list[str], text: str, code: str) -> None:
+    if text[0].isspace():
+        run.append(" ")
+    if "`" in code:
+        run.append(writing.code_span(code))
+    elif run and run[-1][-1:] == "`" == run[-1][:1] and run[-1].count("`") == 2:
+        # Two spans that touch would read as one with a double backtick inside, so make them one.
+        run[-1] = f"{run[-1][:-1]}{code}`"
+    else:
+        run.append(f"`{code}`")
     if text[-1].isspace():
-        writer.run.append(" ")
-
-
-def _extend(run: list[str], code: str) -> bool:
-    """Two spans that touch would read as one with a double backtick inside, so make them one."""
-    last = run[-1]
-    if "`" in code or last[0] != "`" or last.count("`") != 2:
-        return False
-    run[-1] = f"{last[:-1]}{code}`"
-    return True
+        run.append(" ")
 
 
 def _stands_alone(node: LexborNode) -> bool:
@@ -173,6 +161,6 @@ def _stands_alone(node: LexborNode) -> bool:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(("pre", "xmp", "listing", "plaintext"), _block),
+    **dict.fromkeys(("pre", "xmp", "listing", "plaintext"), write_code),
     **dict.fromkeys(("code", "tt", "samp", "kbd"), _span),
 }

@@ -6,8 +6,9 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from wellread.convert.html.blocks import FLOWING, Block, Kind, run_in_labels
+from wellread.convert.html.code import write_code
 from wellread.convert.html.inline import EMPHASIS
-from wellread.convert.html.writer import LINE_BREAK, Attributes, Rule, Writer
+from wellread.convert.html.writer import LINE_BREAK, Attributes, Rule, Writer, tidy
 
 _CALLOUT_KINDS = ("note", "tip", "important", "caution", "warning", "danger")
 _CALLOUT_CLASSES = frozenset({*_CALLOUT_KINDS, "admonition", "callout", "alert"})
@@ -54,6 +55,9 @@ def _group(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
     if classes and _is_caption(classes):
         write_label(writer, node)
         return
+    if classes == "fragment" and node.css_first("div.line") is not None:  # Doxygen's code
+        write_code(writer, node, attributes)
+        return
     writer.end_paragraph()
     writer.write(node.iter(include_text=True))
     writer.end_paragraph()
@@ -68,6 +72,9 @@ def _span(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
     classes = attributes.get("class")
     if classes == "filename" and (code := node.next) is not None and code.tag == "pre":
         write_label(writer, node)
+        return
+    if classes == "label" and node.css_first(".fn-bracket") is not None:  # a docutils footnote's number
+        writer.add(Block(Kind.LABEL, f"**{tidy(node.text())}**"))
         return
     if classes == "classifier":  # docutils leaves the colon between a term and its type to the style sheet
         writer.run.append(": ")

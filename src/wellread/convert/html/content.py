@@ -7,17 +7,30 @@ _USUAL_NAMES = (
     "#content, #main, #main-content, #maincontent, #mainContent, #doc-content, .main-content, .markdown-body"
 )
 # The share of the prose that an element must hold to be taken for the content. Declaring itself the main
-# part is nearly enough; an <article> may be one card of many, and a name is only a hint.
+# part is nearly enough, and an <article> may have comments beside it, but a guess must leave little out.
 _LANDMARK_SHARE = 0.1
 _ARTICLE_SHARE = 0.6
-_NAMED_SHARE = 0.7
+_GUESSED_SHARE = 0.85
 
 
 def find_content(body: LexborNode) -> LexborNode:
     landmark = _only(body, _LANDMARKS)
     if landmark is not None and not _is_misplaced(landmark, body):
-        return _part(landmark, "article", _ARTICLE_SHARE) or landmark
-    return _part(body, "article", _ARTICLE_SHARE) or _part(body, _USUAL_NAMES, _NAMED_SHARE) or body
+        content = _part(landmark, "article", _GUESSED_SHARE) or landmark
+    else:
+        content = _part(body, "article", _ARTICLE_SHARE) or _part(body, _USUAL_NAMES, _GUESSED_SHARE) or body
+    if content.tag != "body" and content.css_first("h1") is None:
+        _bring_in_title(body, content)
+    return content
+
+
+def names_the_page(heading: LexborNode) -> bool:
+    """Whether a heading starts as `<title>` does. A site's name comes last there, and links to its home."""
+    title = heading.parser.css_first("title")
+    declared = title.text().split() if title is not None else []
+    words = heading.text().split()
+    shared = min(len(declared), len(words))
+    return shared > 0 and declared[:shared] == words[:shared] and prose_length(heading) > 0
 
 
 def text_length(node: LexborNode) -> int:
@@ -27,6 +40,22 @@ def text_length(node: LexborNode) -> int:
 def prose_length(node: LexborNode) -> int:
     """How much of an element's text is neither a link nor a script."""
     return text_length(node) - sum(map(text_length, node.css("a[href], script, style")))
+
+
+def _bring_in_title(body: LexborNode, content: LexborNode) -> None:
+    """Themes often set the heading and a summary in a band above the content."""
+    heading = next(filter(names_the_page, body.css("h1")), None)
+    if heading is None or (first := content.first_child) is None or _holds(heading, content):
+        return
+    band = heading.parent
+    first.insert_before(heading if band is None or _holds(band, content) else band, move=True)
+
+
+def _holds(outer: LexborNode, inner: LexborNode) -> bool:
+    node: LexborNode | None = inner
+    while node is not None and node.mem_id != outer.mem_id:
+        node = node.parent
+    return node is not None
 
 
 def _is_misplaced(landmark: LexborNode, body: LexborNode) -> bool:

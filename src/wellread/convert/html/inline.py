@@ -55,7 +55,7 @@ def _link(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
 
     def decorate(label: str) -> str:
         if "#" in reference:
-            if label in _PERMALINK_SIGNS or not tidy(label):
+            if label in _PERMALINK_SIGNS or not tidy(label) or (reference[0] == "#" and _is_arrow(label)):
                 return ""
             if (number := _FOOTNOTE_NUMBER.fullmatch(label)) and _is_footnote(node, attributes, label):
                 return f"[{number[1]}]"
@@ -63,7 +63,13 @@ def _link(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
             return label
         return f"[{_label(label)}]({target})"
 
+    if (before := node.prev) is not None and before.tag == "a" and writer.run[-1:] == [""]:
+        writer.run.append(" ")  # links that touch are set apart by the style sheet
     _wrap(writer, node, "a", decorate)
+
+
+def _is_arrow(label: str) -> bool:
+    return label.lower().startswith(("![top]", "![up]", "![back", "![permalink", "![link"))
 
 
 def _is_footnote(link: LexborNode, attributes: Attributes, label: str) -> bool:
@@ -86,7 +92,7 @@ def _image(writer: Writer, _: LexborNode, attributes: Attributes) -> None:
         description = path[1]
     if "emoji" in classes or "math" in classes or len(description) < 2:
         writer.run.append(description)
-    elif IMAGE not in writer.styles:
+    elif IMAGE not in writer.styles and any(map(str.isalnum, description)):
         target = writer.addresses.resolve(attributes.get("data-src") or attributes.get("src") or "data:")
         writer.run.append(f"![{_label(description)}]({target})" if target else description)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from wellread.convert import writing
-from wellread.convert.html.blocks import FLOWING, Block, Kind, run_in_labels
+from wellread.convert.html.blocks import FLOWING, Block, Kind, run_in_labels, with_colon
 from wellread.convert.html.headings import heading_block, own_anchor, title_of
 from wellread.convert.html.inline import EMPHASIS
 from wellread.convert.html.writer import Attributes, Rule, Writer
@@ -139,10 +139,10 @@ def _write_entry(writer: Writer, entry: _Entry) -> None:
     terms = [block for term in entry.terms for block in _plain_term(writer, term)]
     definition = writer.blocks_from(entry.definition)
     if terms and all(block.kind is Kind.PARAGRAPH for block in terms):
-        text = "\n".join(block.text for block in terms)
+        are_brief = sum(len(block.text) for block in terms) <= _LONGEST_TERM
+        text = (", " if are_brief else "\n").join(block.text for block in terms)
         if definition and definition[0].kind is Kind.PARAGRAPH:
-            joint = " " if text.rstrip("*").endswith((":", "?", ".")) else ": "
-            text += joint + definition.pop(0).text
+            text = f"{with_colon(text)} {definition.pop(0).text}"
         terms = [Block(Kind.PARAGRAPH, text)]
     writer.add(*terms, *definition)
 

@@ -43,7 +43,9 @@ def title(tree: LexborHTMLParser, blocks: Sequence[Block]) -> str:
         rest = declared.removeprefix(heading.title)
         if rest != declared and (not rest or _SEPARATOR.match(rest)):
             return heading.title
-    if opening and (opening[0].level == 1 or not declared):
+    # Where every section has an <h1>, the first is only the first section's.
+    is_sole = sum(block.level == 1 for block in blocks) == 1
+    if opening and ((opening[0].level == 1 and is_sole) or not declared):
         return opening[0].title
     return _without_site(declared, site)
 

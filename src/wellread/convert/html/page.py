@@ -11,7 +11,7 @@ from wellread.convert.html.blocks import Block, join
 from wellread.convert.html.clutter import Clutter
 from wellread.convert.html.content import find_content
 from wellread.convert.html.navigation import without_navigation
-from wellread.convert.html.parsing import TooDeep, parse
+from wellread.convert.html.parsing import STYLING, TooDeep, parse
 from wellread.convert.html.tabs import label_tabs
 from wellread.convert.html.writer import Rule, Writer
 from wellread.core.settings import Settings
@@ -24,7 +24,6 @@ _RULES: dict[str, Rule] = {
     **tables.RULES,
     **code.RULES,
 }
-_STYLING = ["font", "span", "b", "i", "u", "em", "strong", "small", "big", "center", "nobr"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +42,7 @@ def read_page(markup: str, uri: str | None, settings: Settings, *, xhtml: bool =
         written = _write(tree, addresses, settings)
     except TooDeep:
         # Hand-written pages open <font> or <b> on every line and never close it.
-        tree.unwrap_tags(_STYLING)
+        tree.unwrap_tags(STYLING)
         written = _write(tree, addresses, settings)
     title = metadata.title(tree, written)
     markdown = join(without_navigation(written, addresses))

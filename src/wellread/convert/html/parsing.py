@@ -1,6 +1,7 @@
 """Bytes to a tree, refusing markup that is nested deeply enough to stall the parser."""
 
 import re
+from collections import Counter
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -9,6 +10,8 @@ from wellread.core.errors import Unreadable
 
 # The parser's time grows with the square of the depth; at this depth it is still a fraction of a second.
 _STALLING_DEPTH = 8000
+# A page with fewer tags than this cannot stall it for long, and is spared the check.
+_HARMLESS_TAGS = 20_000
 # Browsers stop looking for the charset after 1,024 bytes, but saved pages often declare it later.
 _DECLARATION_BYTES = 8192
 
@@ -19,10 +22,11 @@ _VOID = "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
 _SELF_CLOSED = re.compile(rf"<(?!(?:{_VOID})\b)([a-zA-Z][\w:-]*+)([^<>]*)/>")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
 _TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?[a-z][\w:-]*))", re.I | re.S
+    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?)([a-z][\w:-]*))", re.I | re.S
 )
-_NEVER_PILES_UP = frozenset(f"{_VOID}|p|li|dt|dd|tr|td|th|thead|tbody|colgroup|option|a".split("|"))
-_DRAWN = frozenset({"path", "circle", "rect", "line", "polygon", "polyline", "ellipse", "use", "stop"})
+_FLAT = f"{_VOID}|p|tr|td|th|thead|tbody|colgroup|option|a|path|circle|rect|line|polygon|polyline|ellipse|use"
+STYLING = ["font", "span", "b", "i", "u", "em", "strong", "small", "big", "nobr"]
+_KINDS = dict.fromkeys(_FLAT.split("|"), "flat") | dict.fromkeys(STYLING, "inline") | {"dt": "dd"}
 
 
 class TooDeep(Unreadable):
@@ -41,7 +45,7 @@ def decode_markup(content: bytes, declared: str | None = None) -> str:
 def parse(markup: str, max_nesting: int, *, xhtml: bool = False) -> LexborHTMLParser:
     if xhtml:
         markup = _as_html(markup)
-    if markup.count("<") > _STALLING_DEPTH and _would_stall(markup):
+    if markup.count("<") > _HARMLESS_TAGS and _would_stall(markup):
         raise TooDeep(max_nesting, raisable=max_nesting < _STALLING_DEPTH)
     return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
@@ -63,18 +67,21 @@ def _as_html(xhtml: str) -> str:
 
 def _would_stall(markup: str) -> bool:
     """Estimate the depth from the tags alone. The exact limit is applied to the tree, as it is written."""
-    opened: list[str] = []
-    for _, tag in _TAG.findall(markup):
-        name = tag.lower().lstrip("/")
-        if not name or name in _NEVER_PILES_UP or name in _DRAWN:
+    opened = [""]
+    counts: Counter[str] = Counter()
+    for _, closing, tag in _TAG.findall(markup):
+        name = _KINDS.get(tag) or _KINDS.get(tag.lower(), tag.lower())
+        if name == "flat" or not name:
             continue
-        if tag[0] != "/":
-            opened.append(name)
-            if len(opened) > _STALLING_DEPTH:
-                return True
-        elif opened and opened[-1] == name:
-            opened.pop()
-        elif name in opened[-8:]:  # closes what was left open inside it
-            while opened.pop() != name:
-                pass
+        if not closing:
+            if name != opened[-1] or name not in ("li", "dd"):  # one item ends the one before
+                opened.append(name)
+                counts[name] += 1
+        elif name == opened[-1] or (name != "inline" and counts[name]):
+            # The end of a block also ends whatever was left open inside it.
+            while (inner := opened.pop()) != name:
+                counts[inner] -= 1
+            counts[name] -= 1
+        if len(opened) > _STALLING_DEPTH:
+            return True
     return False

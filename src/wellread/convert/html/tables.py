@@ -1,6 +1,7 @@
 """Tables: pipe tables for data, and plain blocks for those that only arrange a page."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
@@ -14,6 +15,7 @@ from wellread.convert.html.writer import Attributes, Rule, Writer
 _MOST_GROWTH = 20
 _HARMLESS_CELLS = 50_000
 _LEADING_ESCAPE = re.compile(r"^\\(?=[#`~|<=-])", re.MULTILINE)
+_STOPS = (".", ":", ";", ",", "?", "!", ".)", "。", "→")
 _HEADING_LINE = re.compile(r"^#+ | \{#\S+\}$")
 
 
@@ -23,6 +25,7 @@ class _Cell:
     displaced: tuple[Block, ...] = ()
     """Code and inner tables, which a line cannot hold, and which follow the row instead."""
     is_header: bool = False
+    paragraphs: tuple[str, ...] = ()
 
 
 _EMPTY = _Cell()
@@ -41,7 +44,8 @@ def _table(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
     cells = {cell.mem_id: _read_cell(writer, cell) for row in rows for cell in row}
     grid = [[cells.get(place, _EMPTY) for place in row] for row in places]
     if grid := _without_blanks(grid):
-        writer.add(*_blocks(grid))
+        is_column_of_entries = len(grid[0]) == 1 and any(len(row[0].paragraphs) > 1 for row in grid)
+        writer.add(*(_entries(grid) if is_column_of_entries else _blocks(grid)))
 
 
 def _rows(table: LexborNode) -> list[_Row]:
@@ -106,8 +110,14 @@ def _read_cell(writer: Writer, node: LexborNode) -> _Cell:
         if block.kind not in (Kind.CODE, Kind.TABLE, Kind.MARK) and block is not GAP
     ]
     displaced = tuple(block for block in blocks if block.kind in (Kind.CODE, Kind.TABLE))
-    text = "\n".join(words)
-    return _Cell(_LEADING_ESCAPE.sub("", text) if "\\" in text else text, displaced, is_header)
+    return _Cell(_in_one_line(words), displaced, is_header, tuple(words))
+
+
+def _in_one_line(paragraphs: list[str]) -> str:
+    """A cell's paragraphs, kept apart by punctuation of their own or by a semicolon."""
+    ended = (text if text.rstrip("*").endswith(_STOPS) else f"{text};" for text in paragraphs[:-1])
+    line = "\n".join([*ended, *paragraphs[-1:]])
+    return _LEADING_ESCAPE.sub("", line) if "\\" in line else line
 
 
 def _without_blanks(grid: _Grid) -> _Grid:
@@ -122,6 +132,13 @@ def _without_blanks(grid: _Grid) -> _Grid:
         )
     ]
     return [[row[column] for column in columns] for row in rows]
+
+
+def _entries(grid: _Grid) -> Iterator[Block]:
+    """One column of signatures, descriptions and examples reads better as paragraphs than between pipes."""
+    for cell in dict.fromkeys(row[0] for row in grid):
+        yield Block(Kind.PARAGRAPH, (" / " if cell.is_header else "\n").join(cell.paragraphs))
+        yield from cell.displaced
 
 
 def _blocks(grid: _Grid) -> list[Block]:

@@ -50,10 +50,9 @@ class Writer:
             elif tag and tag != "-comment":
                 attributes = node.attributes
                 verdict = self.clutter.judge(node, tag, attributes)
-                if verdict is Verdict.NAVIGATION:
-                    self.add(GAP)
-                elif verdict is not None:
-                    continue
+                if verdict is not None:
+                    if verdict is Verdict.NAVIGATION:
+                        self.add(GAP)
                 elif rule := self._rules.get(tag):
                     rule(self, node, attributes)
                 else:
@@ -68,10 +67,13 @@ class Writer:
         self._blocks.extend(blocks)
 
     def end_paragraph(self) -> None:
-        if self.run and (text := tidy("".join(self.run))):
-            parts = _BLANK_LINES.split(text) if "\n\n" in text else (text,)
-            self._blocks.extend([Block(Kind.PARAGRAPH, writing.prose(part)) for part in parts])
-        self.run = []
+        text, self.run = "".join(self.run), []
+        if not text or text.isspace() or not (text := tidy(text)):
+            return
+        if "\n" in text or not text[0].isalnum():
+            self._blocks += [Block(Kind.PARAGRAPH, part) for part in _BLANK_LINES.split(writing.prose(text))]
+        else:
+            self._blocks.append(Block(Kind.PARAGRAPH, text))
 
     def blocks_of(self, node: LexborNode, *, without: Iterable[str] = ()) -> list[Block]:
         """Write an element's contents aside, for the caller to rework and add."""

@@ -126,15 +126,11 @@ class Body:
         if _GRID_TOP.fullmatch(lines[start]):
             end = end_of_paragraph(lines, start)
             rows = tables.grid_table(lines[start:end])
-            return self.table(rows) if rows else self.code(lines[start:end], ""), end
-        if tables.SIMPLE_BORDER.fullmatch(lines[start]):
-            borders = 0
-            for end in range(start + 2, len(lines) + 1):
-                if tables.SIMPLE_BORDER.fullmatch(lines[end - 1]):
-                    borders += 1
-                    if borders == 2 or not any(lines[end : end + 1]):
-                        return self.table(tables.simple_table(lines[start:end])), end
-        return None
+        elif tables.SIMPLE_BORDER.fullmatch(lines[start]) and (end := _end_of_simple_table(lines, start)):
+            rows = tables.simple_table(lines[start:end])
+        else:
+            return None
+        return self.table(rows) if rows else self.code(lines[start:end], ""), end
 
     def _list(self, lines: Lines, start: int) -> _Read:
         if _BULLET.match(lines[start]):
@@ -215,3 +211,10 @@ def slug(text: str) -> str:
 def _described(lines: Lines, start: int, marker: int) -> tuple[list[str], int]:
     end = end_of_indented(lines, start + 1)
     return [lines[start][marker:], *dedented(lines[start + 1 : end])], end
+
+
+def _end_of_simple_table(lines: Lines, start: int) -> int:
+    """After its third border, or after a second with a blank line beneath. 0 if it has neither."""
+    ends = (end for end in range(start + 2, len(lines) + 1) if tables.SIMPLE_BORDER.fullmatch(lines[end - 1]))
+    second = next(ends, 0)
+    return next(ends, second) if second and any(lines[second : second + 1]) else second

@@ -8,7 +8,7 @@ from itertools import pairwise
 from wellread.convert.rst.lines import Lines, dedented
 
 SIMPLE_BORDER = re.compile(r"=+( +=+)+")
-_SPAN_BORDER = re.compile(r"[-=]+( +[-=]+)*")
+_SPAN_BORDER = re.compile(r"--+( +-+)*")
 _GRID_BORDER = re.compile(r"\+[-=+]*\+")
 _FILLER = "\0"
 """Follows a character that is two columns wide, so that positions in a line are columns on the page."""
@@ -76,8 +76,11 @@ def _box_at(lines: Lines, top: int, left: int) -> _Box | None:
     return None
 
 
-def simple_table(drawing: Lines) -> Rows:
-    """The cells under `===  ===` borders. A line whose first column is blank continues the row above."""
+def simple_table(drawing: Lines) -> Rows | None:
+    """The cells under `===  ===` borders, or `None` if a word runs from one column into the next.
+
+    A line whose first column is blank continues the row above.
+    """
     lines = [_in_columns(line) for line in drawing]
     starts = _starts(lines[0])
     borders = [number for number, line in enumerate(lines) if SIMPLE_BORDER.fullmatch(line)]
@@ -85,14 +88,16 @@ def simple_table(drawing: Lines) -> Rows:
     rows: Rows = []
     pending: list[str] = []
     for number, line in enumerate(lines[1:], 1):
-        is_border = len(line) > starts[1] and _SPAN_BORDER.fullmatch(line) is not None and line[1] != " "
+        is_border = number in borders or (len(line) > starts[1] and _SPAN_BORDER.fullmatch(line) is not None)
         if any(pending) and (is_border or line[: starts[1]].strip()):
-            edges = [start for start in _starts(line) if start in starts] if is_border else starts
-            rows.append(_simple_row(pending, edges or starts, starts, is_header=number <= header_end))
+            edges = [0, *(edge for edge in starts[1:] if not is_border or edge in _starts(line))]
+            if any(text[edge - 1 : edge].strip() for text in pending for edge in edges[1:]):
+                return None
+            rows.append(_simple_row(pending, edges, starts, is_header=number <= header_end))
             pending = []
         if not is_border:
             pending.append(line)
-    return [*rows, _simple_row(pending, starts, starts, is_header=False)] if any(pending) else rows
+    return rows
 
 
 def _simple_row(lines: Lines, edges: list[int], starts: list[int], *, is_header: bool) -> list[Cell]:
