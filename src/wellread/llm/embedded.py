@@ -1,7 +1,7 @@
 """The chat model that runs in this process."""
 
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -60,7 +60,7 @@ class EmbeddedModel:
         return self._control.sub(lambda token: f"{token[0][0]}{_BREAK}{token[0][1:]}", content)
 
 
-def read_reply(chunks: Generator[Chunk, None, None], model: str) -> Generator[str | Completed, None, None]:
+def read_reply(chunks: Iterable[Chunk], model: str) -> Generator[str | Completed, None, None]:
     """Turn the chunks of a streamed chat completion into the text of the reply, then `Completed`."""
     reasoning = ReasoningFilter()
     finish, usage, reasoned, replied = None, None, False, False

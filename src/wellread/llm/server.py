@@ -6,6 +6,7 @@ import queue
 import secrets
 import threading
 from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,9 @@ Chunk = dict[str, Any]
 
 # Cancelling waits for the batch in hand, and on a CPU larger ones are no faster.
 _CPU_BATCH_TOKENS = 64
+# Answers copy from their evidence. When the last two tokens occur in the prompt, the three that follow them
+# there are checked in one step. Tuned with SmolLM2-1.7B on questions about documentation.
+_MATCHED_TOKENS, _GUESSED_TOKENS = 2, 3
 _PROMPT_CACHE_MIB = 512  # earlier prompts kept for their prefixes, besides the latest
 _POLL_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
@@ -32,9 +36,8 @@ class Server:
     """Answers one request at a time, each on a thread of its own: the caller's would miss Ctrl-C."""
 
     def __init__(self, path: Path, context_tokens: int, threads: int, *, gpu: bool) -> None:
-        import xllamacpp
-
-        self._server = xllamacpp.Server(_parameters(path, context_tokens, threads, gpu))
+        with ThreadPoolExecutor(1) as pool:  # where Ctrl-C cannot drop a half-started server
+            self._server = pool.submit(_start, _parameters(path, context_tokens, threads, gpu)).result()
         self._turn = threading.Lock()
         self._closed = False
         atexit.register(self.close)  # a thread still generating at exit aborts the process
@@ -81,6 +84,15 @@ class Server:
             chunks.put(None)
 
 
+def _start(parameters: Any) -> Any:
+    import xllamacpp
+
+    server = xllamacpp.Server(parameters)
+    # Dropping a server whose loop has not begun hangs for ever. An answer proves that it has.
+    server.handle_metrics()
+    return server
+
+
 def _next(chunks: queue.SimpleQueue[Chunk | None]) -> Chunk | None:
     while True:
         with suppress(queue.Empty):
@@ -98,6 +110,7 @@ def _parameters(path: Path, context_tokens: int, threads: int, gpu: bool) -> Any
     # It always listens on loopback, where any local program or web page could otherwise use it.
     parameters.api_keys = [secrets.token_urlsafe(32)]
     parameters.ui = parameters.endpoint_slots = False
+    parameters.endpoint_metrics = True
     parameters.n_threads_http = 1
 
     parameters.n_ctx = context_tokens
@@ -105,7 +118,13 @@ def _parameters(path: Path, context_tokens: int, threads: int, gpu: bool) -> Any
     parameters.ctx_shift = False
     parameters.cache_ram_mib = _PROMPT_CACHE_MIB
     parameters.warmup = False
-    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = threads
+    parameters.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
+    parameters.speculative.ngram_simple.size_n = _MATCHED_TOKENS
+    parameters.speculative.ngram_simple.size_m = _GUESSED_TOKENS
+
+    parameters.cpuparams_batch.n_threads = threads
+    # Writing waits on memory, so given the whole machine, llama.cpp leaves out hyperthreads and slow cores.
+    parameters.cpuparams.n_threads = -1 if threads == os.cpu_count() else threads
     if not gpu:
         parameters.n_gpu_layers = 0
         parameters.no_op_offload = True

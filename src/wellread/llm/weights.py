@@ -17,13 +17,13 @@ _PART = re.compile(r"-(\d{5})-of-\d{5}\.gguf$")
 
 
 def find_gguf(files: ModelFiles, wanted: str | None, threads: int, observer: Observer) -> Path:
+    if files.is_file:
+        return files.fetch(files.names[0])
     ggufs = [name for name in files.names if name.lower().endswith(".gguf") and "mmproj" not in name.lower()]
     if ggufs:
         first = _choose(files.name, ggufs, wanted or _PRESETS.get(files.name))
         parts = [name for name in ggufs if _PART.sub("", name) == _PART.sub("", first)]
         return min(files.fetch(part) for part in parts)
-    if files.is_file:
-        return files.fetch(files.names[0])
     if wanted or not files.has_safetensors:
         lack = f"no GGUF file to match {wanted}" if wanted else "neither a GGUF file nor safetensors"
         raise ModelError(f"{files.name} has {lack}; choose a GGUF build of the model.")
