@@ -237,3 +237,17 @@ def test_a_document_of_pictures_or_of_nothing_is_never_indexed_as_empty():
 def test_broken_xml_is_refused_by_cause(body, cause):
     with pytest.raises(Unreadable, match=cause):
         read(package(body))
+
+
+def test_bold_lines_are_headings_only_where_no_styles_mark_them():
+    word = docx.Document()
+    word.add_paragraph().add_run("In winter").bold = True
+    word.add_paragraph("Drain it.")
+    assert read(word).markdown.startswith("## In winter")
+    word.add_heading("Spring")
+    word.add_heading("Summer")
+    assert read(word).markdown.startswith("In winter")
+
+
+def test_a_part_embedded_in_another_format_is_reported():
+    assert "left out" in read(package(paragraph("Drain it.") + "<w:altChunk/>")).notes[0]

@@ -94,3 +94,14 @@ def test_the_labels_of_an_svg_are_read_without_ocr():
     <style>text {fill: red}</style><text><tspan>Inlet</tspan><tspan>valve</tspan></text>
     <switch><foreignObject><div>Storage tank</div></foreignObject><text>Stor...</text></switch></svg>"""
     assert read(svg, ocr="never").markdown == "Flow\nInlet valve\nStorage tank"
+
+
+@needs_ocr
+def test_the_engine_starts_without_the_network(monkeypatch):
+    def refuse(*arguments, **options):
+        pytest.fail("OCR tried to use the network")
+
+    monkeypatch.setattr("socket.getaddrinfo", refuse)
+    monkeypatch.setattr("socket.socket.connect", refuse)
+    ocr._engine.cache_clear()
+    assert ocr.read_image(saved(picture_of(WORDS)), Settings()) == WORDS

@@ -124,6 +124,11 @@ def value(element: Element, path: str) -> str:
     return attribute(find(element, path), "val")
 
 
+def is_on(element: Element, path: str) -> bool:
+    """Whether a switch such as `rPr/b` is present and not turned off."""
+    return find(element, path) is not None and value(element, path) not in ("0", "false", "off")
+
+
 def find(element: Element, path: str) -> Element:
     return None if element is None else element.find("/".join(f"{{*}}{step}" for step in path.split("/")))
 

@@ -213,3 +213,19 @@ def test_however_text_is_scattered_each_word_comes_out_once(seed):
         chance.shuffle(page)
     found = re.findall(r"w(\d+)q", read(drawn(page)).markdown)
     assert sorted(map(int, found)) == list(range(next(numbers)))
+
+
+def test_a_short_body_between_header_and_footer_is_kept():
+    pages = [
+        [text(72, 810, "Pump handbook"), text(72, 750, f"The body of page {n}"), text(290, 30, str(n))]
+        for n in range(1, 5)
+    ]
+    assert blocks(drawn(*pages)) == [f"The body of page {n}" for n in range(1, 5)]
+
+
+def test_bullets_and_underscores_drawn_as_shapes_are_text():
+    def shapes(canvas):
+        canvas.circle(72, 603, 2, stroke=0, fill=1)
+        canvas.rect(100, 600, 3.5, 0.4, stroke=0, fill=1)
+
+    assert blocks(drawn([shapes, text(80, 600, "max"), text(104.5, 600, "speed")])) == ["- max_speed"]

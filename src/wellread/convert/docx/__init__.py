@@ -11,6 +11,8 @@ from wellread.core.errors import Unreadable, Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
 
+_EMBEDDED = "parts embedded in another format were left out; open it in Word and save it again"
+
 
 def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
     with open_package(resource.content, settings, "DOCX") as package:
@@ -21,10 +23,11 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
         writer = BodyWriter(package, part, settings)
         markdown = writer.write(body)
         properties = package.properties()
+    embeds = find(body, "altChunk") is not None
     if not markdown:
         if writer.pictures and not ocr.available(settings):
             raise Unreadable(f"it holds only pictures, perhaps a scan; to read them, {ocr.remedy(settings)}")
-        raise Unsupported("the document holds no text")
+        raise Unreadable(_EMBEDDED) if embeds else Unsupported("the document holds no text")
     yield Document(
         uri=resource.uri,
         title=choose_title(properties.title, writer.title, resource.name),
@@ -32,4 +35,5 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
         format="docx",
         language=properties.language or writer.styles.language,
         dated=properties.dated,
+        notes=(_EMBEDDED,) if embeds else (),
     )

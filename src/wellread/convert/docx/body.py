@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from wellread.convert import writing
@@ -26,6 +26,7 @@ from wellread.core.settings import Settings
 
 _WRAPPERS = {"sdt", "sdtContent", "customXml", "ins", "moveTo", "AlternateContent", "Choice"}
 _MARKDOWN_NUMBER = re.compile(r"\d+[.)]")
+_TITULAR = re.compile(r"(?!(?:Figure|Table) \d)\w[^\n\t]{1,78}[^.,;!]")
 _PAGE_NUMBER = re.compile(r"(?:page|of|[\W\d])*", re.IGNORECASE)
 _LONGEST_HEADING = 250  # characters; people also put heading styles on whole paragraphs
 _WIDEST_TABLE = 63  # Word's own limit
@@ -33,7 +34,7 @@ _WIDEST_TABLE = 63  # Word's own limit
 
 @dataclass(frozen=True, slots=True)
 class _Block:
-    kind: Literal["text", "heading", "item", "code", "table", "aside"]
+    kind: Literal["text", "bold", "heading", "item", "code", "table", "aside"]
     text: str = ""
     depth: int = 0
     rows: tuple[tuple[str, ...], ...] = ()
@@ -57,7 +58,7 @@ class BodyWriter:
         return len(self._pictures_read)
 
     def write(self, body: Element) -> str:
-        blocks = list(self._blocks(body, self._main))
+        blocks = _with_bold_headings(list(self._blocks(body, self._main)))
         opening = (block.text for block in blocks[:3] if block.kind == "heading")
         self.title = self.title or next(opening, "")
         groups = groupby([*blocks, *self._margins()] if blocks else [], key=lambda block: block.kind)
@@ -105,7 +106,8 @@ class BodyWriter:
                 "item", f"{marker} {writing.prose(item)}", depth or self.styles.style_depth(paragraph)
             )
         elif text.strip():
-            yield _Block("text", writing.prose(runs.markdown))
+            titular = _TITULAR.fullmatch(text.strip()) and self.styles.is_bold(paragraph)
+            yield _Block("bold" if titular else "text", writing.prose(runs.markdown))
 
     def _attachment(self, element: Element, part: str) -> Iterator[_Block]:
         if name_of(element).endswith("Reference"):
@@ -158,6 +160,16 @@ class BodyWriter:
             grid.append(tuple(texts))
         yield _Block("table", rows=tuple(row for row in grid if any(row)))
         yield from (block for blocks in cells for block in blocks if block.kind == "aside")
+
+
+def _with_bold_headings(blocks: list[_Block]) -> list[_Block]:
+    """In a document that uses no heading styles, short bold lines that lead into text stand for them."""
+    if sum(block.kind == "heading" for block in blocks) > 1:
+        return blocks
+    return [
+        _Block("heading", block.text, 2) if block.kind == "bold" and following.kind != "bold" else block
+        for block, following in pairwise(blocks)
+    ] + blocks[-1:]
 
 
 def _children(parent: Element, *names: str) -> Iterator[Element]:

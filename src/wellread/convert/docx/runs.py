@@ -7,7 +7,17 @@ from itertools import groupby
 
 from wellread.convert import writing
 from wellread.convert.docx.styles import Styles
-from wellread.convert.office import Element, Relation, attribute, equation_text, find, link, name_of, value
+from wellread.convert.office import (
+    Element,
+    Relation,
+    attribute,
+    equation_text,
+    find,
+    is_on,
+    link,
+    name_of,
+    value,
+)
 
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "Fallback", "rt"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -56,7 +66,7 @@ class Runs:
                 self.attachments.append(child)
                 yield _Piece(note_mark(child))
             elif name == "r":
-                if not _is_hidden(child):
+                if not is_on(child, "rPr/vanish"):
                     yield from self._children(
                         child, url or _link_in(self._instruction), self.styles.is_code_run(child)
                     )
@@ -94,10 +104,6 @@ def _own_text(element: Element, name: str) -> str:
         case "sym":
             return _SYMBOLS.get(attribute(element, "char").upper(), "")
     return _CHARACTERS.get(name, "")
-
-
-def _is_hidden(run: Element) -> bool:
-    return find(run, "rPr/vanish") is not None and value(run, "rPr/vanish") not in ("0", "false")
 
 
 def _is_exponent(run: Element, text: str) -> bool:

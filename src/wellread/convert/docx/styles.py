@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wellread.convert.office import Element, attribute, find, number, value
+from wellread.convert.office import Element, attribute, find, is_on, number, value
 
 # Word stores its own styles under their English names in every language.
 _HEADING = re.compile(r"heading ?([1-9])")
@@ -51,8 +51,11 @@ class Styles:
     def is_code(self, paragraph: Element) -> bool:
         if any(map(_CODE.search, self._names(paragraph))):
             return True
-        runs = [run for run in paragraph.iter("{*}r") if (run.findtext("{*}t") or "").strip()]
+        runs = _written_runs(paragraph)
         return bool(runs) and all(map(self.is_code_run, runs))
+
+    def is_bold(self, paragraph: Element) -> bool:
+        return all(is_on(run, "rPr/b") for run in _written_runs(paragraph))
 
     def is_code_run(self, run: Element) -> bool:
         lineage = self._lineage(value(run, "rPr/rStyle"))
@@ -76,3 +79,7 @@ class Styles:
             seen.add(style_id)
             yield self._styles[style_id]
             style_id = value(self._styles[style_id], "basedOn")
+
+
+def _written_runs(paragraph: Element) -> list[Element]:
+    return [run for run in paragraph.iter("{*}r") if (run.findtext("{*}t") or "").strip()]

@@ -62,12 +62,11 @@ def _aligned_run(lines: Sequence[Line], start: int) -> list[Line]:
 
 def _changes_type(run: Sequence[Line], line: Line) -> bool:
     """Whether a line is a heading after the table, or the first line was a heading or a listing's caption."""
-    first, size = run[0].style.size, line.style.size
-    if len(run) == 1 and (
-        first > 1.4 * size or (line.style.monospaced and len(run[0].phrases) == 2 and run[0].style.italic)
-    ):
+    first, size = run[0].style, line.style.size
+    if first.size > 1.4 * size or (len(run) == 1 and first.italic and line.style.monospaced):
         return True
-    return size > 1.15 * max(first, run[-1].style.size)
+    centred_title = line.style.bold and len(line.phrases) == 1 and line.left > run[0].phrases[0].right
+    return size > 1.15 * max(first.size, run[-1].style.size) or (centred_title and _gap(run[-1], line) > 1)
 
 
 def _starts_afresh(run: Sequence[Line], line: Line) -> bool:
@@ -91,7 +90,7 @@ def _gap(above: Line, below: Line) -> float:
 
 
 def _grid(run: Sequence[Line], rules: Sequence[Box]) -> Grid | None:
-    full = [line for line in run if len(line.phrases) > 1]
+    full = list(filter(_has_cells, run))
     if len(full) < 2:
         return None
     columns = _columns(run)

@@ -90,7 +90,8 @@ def _column_blocks(items: Sequence[Box], rules: Sequence[Box], body: Body) -> It
             run.append(part)
         else:
             yield from _text_blocks(run, column)
-            yield part
+            if isinstance(part, Grid) or part.text:
+                yield part
             run = []
     yield from _text_blocks(run, column)
 

@@ -19,9 +19,8 @@ from wellread.convert.pdf.phrases import (
     prevailing_turns,
     sideways_phrases,
     upright_phrases,
-    with_drawn_bullets,
 )
-from wellread.convert.pdf.words import read_words
+from wellread.convert.pdf.words import Pitches, read_words
 from wellread.core.errors import Unreadable
 
 if TYPE_CHECKING:
@@ -35,6 +34,8 @@ _STAMP_LETTERS = 80  # a scanner or a clerk may add this much real text to a sca
 _LARGEST_STAMP = 18  # points; larger text over a picture is a cover's title
 _SCAN_COVER = 0.6  # of the page
 _SHAPES_OF_OUTLINED_TEXT = 100
+_GARBLED = 0.4  # of the characters; such fonts also hit some real letters by chance
+_STRAY_SYMBOLS = 60  # the pieces of large brackets and the like, which are no loss
 _UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:([+-]\d\d)'?(\d\d)?)?")
 
@@ -57,7 +58,7 @@ class Metadata:
 class PdfFile:
     def __init__(self, content: bytes) -> None:
         self._turns: dict[int, int] = {}
-        self._code_fonts: set[str] = set()
+        self._pitches = Pitches()
         with _LOCK:
             try:
                 self._document = pypdfium2.PdfDocument(content)
@@ -81,25 +82,27 @@ class PdfFile:
         """The page, counting from 1, unless it is too damaged to load."""
         try:
             with self._loaded(number) as page, closing(page.get_textpage()) as text:
-                words = read_words(text.raw, self._code_fonts)
+                words = read_words(text.raw, self._pitches)
                 frame = Frame(page.get_bbox(), prevailing_turns(words, page.get_rotation() // 90))
                 graphics = read_graphics(page.raw, frame)
                 fields = read_fields(page.raw, self._document.formenv, frame, len(words))
         except pypdfium2.PdfiumError:
             return None
         self._turns[number] = frame.turns
-        phrases = with_drawn_bullets(upright_phrases(words, frame, graphics.rules), graphics.dots) + fields
+        phrases = upright_phrases(words, frame, graphics) + fields
         sideways = sideways_phrases(words, frame)
-        if _is_garbled(phrases):
+        if _is_garbled(" ".join(phrase.text for phrase in phrases)):
             return Page(number, frame.page, scanned=True)
+        lost = sum(len(phrase.text) for phrase in phrases if _is_garbled(phrase.text))
         return Page(
             number,
             frame.page,
-            tuple(phrases),
+            tuple(phrase for phrase in phrases if not _is_garbled(phrase.text)),
             tuple(sideways),
             tuple(graphics.rules),
             tuple(Figure(box.left, box.top, box.right, box.bottom) for box in graphics.images),
             scanned=_is_scan(phrases, graphics, frame.page),
+            garbled=lost > _STRAY_SYMBOLS,
         )
 
     def picture(self, page: Page, scale: float) -> "Image":
@@ -141,10 +144,9 @@ def _why_unopened(content: bytes, code: int | None) -> str:
     return "the PDF file is truncated or damaged; copy or export it again"
 
 
-def _is_garbled(phrases: list[Phrase]) -> bool:
-    """Whether the fonts do not say which letters their glyphs are."""
-    text = "".join(phrase.text for phrase in phrases)
-    return len(_UNMAPPED.findall(text)) > len(text) / 3
+def _is_garbled(text: str) -> bool:
+    """Whether its font does not say which letters the glyphs are."""
+    return len(_UNMAPPED.findall(text)) > len(text.replace(" ", "")) * _GARBLED
 
 
 def _is_scan(phrases: list[Phrase], graphics: Graphics, page: Box) -> bool:

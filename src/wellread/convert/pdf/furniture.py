@@ -10,6 +10,7 @@ from wellread.convert.pdf.geometry import Box, Line, Page, lines_of
 
 _MARGIN = 0.15  # of the page's height; LaTeX sets its running heads this far in
 _NUMBER_MARGIN = 0.25  # and its page numbers further still, on paper larger than it expected
+_BODY_STARTS = 0.085
 _MOST_LINES = 3
 _CLEARANCE = 0.75  # ems of white between furniture and the body
 _LARGEST = 1.15  # times the body's size; anything larger is a title unless it is on nearly every page
@@ -66,6 +67,18 @@ def _candidates(page: Page) -> Iterator[_Candidate]:
         yield from (_Candidate(page, *entry, clear=index < cleared) for index, entry in enumerate(edge))
 
 
+def _may_be_body(found: _Candidate, body_size: float) -> bool:
+    """Whether it is ordinary text, as far down as word processors start it, with no number set apart."""
+    line = found.line
+    return (
+        found.place * _SAME_PLACE > _BODY_STARTS * found.page.box.height
+        and line.style.size >= body_size
+        and len(line.phrases) == 1
+        and not _PAGE_NUMBER.fullmatch(line.text)
+        and not line.text.isupper()
+    )
+
+
 def _heads_a_table(line: Line, neighbour: Box) -> bool:
     """Whether it is the first or last row of a table that runs over several pages."""
     if not isinstance(neighbour, Line) or not len(line.phrases) == len(neighbour.phrases) > 1:
@@ -88,8 +101,11 @@ def _furniture(candidates: Sequence[_Candidate], page_count: int, body_size: flo
     }
 
     def repeats(found: _Candidate) -> bool:
+        everywhere = seen[found.place, found.line.text] >= max(3, 0.8 * page_count)
         if found.line.style.size > _LARGEST * body_size:
-            return found.page.number > 1 and seen[found.place, found.line.text] >= max(3, 0.8 * page_count)
+            return everywhere and found.page.number > 1
+        if _may_be_body(found, body_size):
+            return everywhere and found.clear and not found.line.text.endswith(".")
         return any(seen[sign] >= (2 if page_count <= 4 else 3) for sign in _signs(found) & seen_clear)
 
     # A place that nearly always holds furniture holds it too in a chapter of one page.
@@ -97,7 +113,11 @@ def _furniture(candidates: Sequence[_Candidate], page_count: int, body_size: flo
     proven = Counter(found.place for found in candidates if repeats(found))
     for found in candidates:
         usual = proven[found.place] >= max(3, used[found.place] * 0.6, page_count / 3)
-        modest = found.clear and found.line.style.size <= _LARGEST * body_size
+        modest = (
+            found.clear
+            and found.line.style.size <= _LARGEST * body_size
+            and not _may_be_body(found, body_size)
+        )
         if repeats(found) or (modest and (usual or _is_numbering(found, body_size))):
             yield found
 
@@ -120,7 +140,10 @@ def _is_numbering(found: _Candidate, body_size: float) -> bool:
     """Whether it is plainly a page number, or a header with one, even on a page by itself."""
     line = found.line
     if _PAGE_NUMBER.fullmatch(line.text):
-        return True
+        # Further in, a number alone may as well be a total.
+        return abs(found.place) * _SAME_PLACE <= _MARGIN * found.page.box.height or line.text == str(
+            found.page.number
+        )
     ends = line.phrases[0].text, line.phrases[-1].text
     numbered = any(end.isdigit() and _PAGE_NUMBER.fullmatch(end) for end in ends)
     at_the_edge = found.place > 0 or -found.place * _SAME_PLACE < found.page.box.height * _MARGIN / 2

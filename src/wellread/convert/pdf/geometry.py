@@ -88,6 +88,8 @@ class Page:
     grids: tuple[Grid, ...] = ()
     scanned: bool = False
     """Whatever text it has can be had only by OCR."""
+    garbled: bool = False
+    """Some of its text was left out, being in a font that maps to no letters."""
 
 
 def bounds(boxes: Sequence[Box]) -> tuple[float, float, float, float]:

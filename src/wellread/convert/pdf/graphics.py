@@ -16,7 +16,7 @@ from wellread.convert.pdf.geometry import Box, Phrase, Style
 # In points.
 _THICKEST_RULE = 3.5
 _SHORTEST_RULE = 5.0
-_SMALLEST_DOT, _LARGEST_DOT = 2.2, 7.0
+_SMALLEST_SPECK, _LARGEST_SPECK = 2.2, 7.0
 _FIELD_SIZE = 10.0
 # A page with more shapes than this is a map or a plot, and tracing it would only take time.
 _MOST_SHAPES = 6000
@@ -29,7 +29,8 @@ class Graphics:
     rules: list[Box] = field(default_factory=list)
     """Level and upright lines, without thickness."""
     images: list[Box] = field(default_factory=list)
-    dots: list[Box] = field(default_factory=list)
+    specks: list[Box] = field(default_factory=list)
+    """Shapes smaller than a letter: bullets, and the underscores that TeX draws."""
     shapes: int = 0
 
 
@@ -39,7 +40,7 @@ def read_graphics(page: Any, frame: Frame) -> Graphics:
     _collect(objects, PdfMatrix(), frame, found, depth=0)
     if found.shapes > _MOST_SHAPES:
         found.rules.clear()
-        found.dots.clear()
+        found.specks.clear()
     return found
 
 
@@ -50,7 +51,7 @@ def _collect(objects: Iterator[Any], outer: Any, frame: Frame, found: Graphics, 
                 found.shapes += 1
                 if found.shapes <= _MOST_SHAPES:
                     found.rules += _rules(item, _matrix(item, outer), frame)
-                    found.dots += _dot(item, outer, frame)
+                    found.specks += _speck(item, outer, frame)
             case pdfium.FPDF_PAGEOBJ_IMAGE:
                 found.images.append(frame.box(*_matrix(item, outer).on_rect(0, 0, 1, 1)))
             case pdfium.FPDF_PAGEOBJ_FORM if depth < _DEEPEST_FORM:
@@ -79,11 +80,11 @@ def _rules(path: Any, matrix: Any, frame: Frame) -> Iterator[Box]:
                 yield Box(box.centre, box.top, box.centre, box.bottom)
 
 
-def _dot(path: Any, outer: Any, frame: Frame) -> list[Box]:
+def _speck(path: Any, outer: Any, frame: Frame) -> list[Box]:
     edges = [ctypes.c_float() for _ in range(4)]
     pdfium.FPDFPageObj_GetBounds(path, *edges)
     box = frame.box(*outer.on_rect(*(edge.value for edge in edges)))
-    return [box] if _SMALLEST_DOT < box.width < _LARGEST_DOT and abs(box.width - box.height) < 0.5 else []
+    return [box] if _SMALLEST_SPECK < box.width < _LARGEST_SPECK and box.height < _LARGEST_SPECK else []
 
 
 def _strokes(path: Any, matrix: Any, frame: Frame) -> list[list[tuple[float, float]]]:
@@ -118,8 +119,13 @@ def _entry(annotation: Any, form: Any) -> str:
     kind = pdfium.FPDFAnnot_GetSubtype(annotation)
     if kind == pdfium.FPDF_ANNOT_FREETEXT:
         return wide_string(partial(pdfium.FPDFAnnot_GetStringValue, annotation, b"Contents"))
-    if kind != pdfium.FPDF_ANNOT_WIDGET or not form:
+    if kind != pdfium.FPDF_ANNOT_WIDGET:
         return ""
+    if not form:  # PDFium does not load XFA forms, but their widgets usually hold their own values
+        state, typed = (
+            wide_string(partial(pdfium.FPDFAnnot_GetStringValue, annotation, key)) for key in (b"AS", b"V")
+        )
+        return {"": typed, "Off": "[ ]"}.get(state, "[x]")
     match pdfium.FPDFAnnot_GetFormFieldType(form, annotation):
         case pdfium.FPDF_FORMFIELD_CHECKBOX | pdfium.FPDF_FORMFIELD_RADIOBUTTON:
             return "[x]" if pdfium.FPDFAnnot_IsChecked(form, annotation) else "[ ]"

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _LARGER, _MUCH_LARGER = 1.15, 1.4  # times the size of the body
 _LONGEST, _LONGEST_IN_BODY_SIZE = 160, 80  # characters
+_SMALL_PRINT = 9.5  # points; ordinary type is not a heading for being much larger than small print
 _SHORT_DOCUMENT = 4  # pages
 _SHORTEST_SECTION = 40  # characters; labels in a diagram are followed by other labels
 _CAPTION = re.compile(
@@ -114,7 +115,7 @@ def _looks_like_heading(
         # Slightly larger type is also used for addresses and opening paragraphs.
         convincing = (
             style.bold
-            or style.size >= _MUCH_LARGER * body_size
+            or style.size >= _MUCH_LARGER * max(body_size, _SMALL_PRINT)
             or (not outlined and (introduces or numbered))
         )
         return convincing and text.count("\n") < 3 and not _is_one_of_many(paragraph, following)

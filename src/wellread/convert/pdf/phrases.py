@@ -15,6 +15,7 @@ from wellread.convert.pdf.geometry import (
     level_with,
     shared_style,
 )
+from wellread.convert.pdf.graphics import Graphics
 from wellread.convert.pdf.words import Word
 
 _ASCENT = 0.8  # of an em; fonts state theirs too unevenly to line text up by
@@ -30,38 +31,44 @@ def prevailing_turns(words: Sequence[Word], default: int) -> int:
     return max(letters, key=letters.__getitem__, default=default)
 
 
-def upright_phrases(words: Sequence[Word], frame: Frame, rules: Sequence[Box]) -> list[Phrase]:
-    walls = [rule for rule in rules if rule.height > rule.width]
+def upright_phrases(words: Sequence[Word], frame: Frame, graphics: Graphics) -> list[Phrase]:
+    walls = [rule for rule in graphics.rules if rule.height > rule.width]
+    dots = [speck for speck in graphics.specks if abs(speck.width - speck.height) < 0.5]
+    bars = [speck for speck in graphics.specks if speck.height < speck.width / 2]
     page = frame.page
     runs: list[list[Phrase]] = []
     for order, word in enumerate(words):
         if word.setting.turns != frame.turns:
             continue
         placed = _place(word, frame, order)
-        if runs and _follows(runs[-1], placed, walls):
+        if runs and bars and _is_underscored(last := runs[-1][-1], placed, bars):
+            runs[-1][-1] = replace(last, text=f"{last.text}_{placed.text}", right=placed.right)
+        elif runs and _follows(runs[-1], placed, walls):
             runs[-1].append(placed)
         else:
             runs.append([placed])
     # Text is drawn twice over for a shadow or for boldness.
     distinct = {(p.text, round(p.left / 2), round(p.top / 2)): p for p in map(_join, runs)}
     return [
-        p for p in distinct.values() if p.right > 0 and p.left < page.right and 0 < p.middle < page.bottom
+        _with_drawn_bullet(p, dots)
+        for p in distinct.values()
+        if p.right > 0 and p.left < page.right and 0 < p.middle < page.bottom
     ]
 
 
-def with_drawn_bullets(phrases: Sequence[Phrase], dots: Sequence[Box]) -> list[Phrase]:
+def _is_underscored(before: Phrase, word: Phrase, bars: Sequence[Box]) -> bool:
+    return 0 < word.left - before.right < word.style.size and any(
+        before.right < bar.centre < word.left and word.middle + word.height / 5 < bar.middle < word.bottom
+        for bar in bars
+    )
+
+
+def _with_drawn_bullet(phrase: Phrase, dots: Sequence[Box]) -> Phrase:
     """Browsers draw a list's bullets as shapes."""
-
-    def bulleted(phrase: Phrase) -> Phrase:
-        for dot in dots:
-            if (
-                phrase.top < dot.middle < phrase.bottom
-                and 0 < phrase.left - dot.right < 1.5 * phrase.style.size
-            ):
-                return replace(phrase, left=dot.left, text=f"• {phrase.text}")
-        return phrase
-
-    return list(map(bulleted, phrases))
+    for dot in dots:
+        if phrase.top < dot.middle < phrase.bottom and 0 < phrase.left - dot.right < 1.5 * phrase.style.size:
+            return replace(phrase, left=dot.left, text=f"• {phrase.text}")
+    return phrase
 
 
 def sideways_phrases(words: Sequence[Word], frame: Frame) -> list[Phrase]:

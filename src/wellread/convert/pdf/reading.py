@@ -16,7 +16,7 @@ from wellread.core.errors import Unreadable, Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
 
-_LOGO_REPEATS = 2  # a picture with the same text in the same place this often is a letterhead
+_MARGIN = 0.1  # of the page's height
 
 
 def read_pdf(resource: Resource, settings: Settings) -> Document:
@@ -32,8 +32,10 @@ def read_pdf(resource: Resource, settings: Settings) -> Document:
         if reader.damaged:
             raise Unreadable("its pages are truncated or damaged; copy or export it again")
         raise Unsupported("no text was found on its pages")
+    garbled = [page.number for page in pages if page.garbled]
     notes = (
         (scans, f"scanned, with no text layer; to read by OCR, {ocr.remedy(settings)}"),
+        (garbled, "text in a font that maps to no letters was left out; export the file again"),
         (reader.damaged, "damaged and left out; copy or export the file again"),
         (reader.hurried, "not all figures were read in time; raise the setting page_seconds"),
     )
@@ -51,7 +53,7 @@ def read_pdf(resource: Resource, settings: Settings) -> Document:
 class _PageReader:
     def __init__(self, file: PdfFile, settings: Settings) -> None:
         self._file, self._settings = file, settings
-        self._figures_read: list[Figure] = []
+        self._figures_read: set[Figure] = set()
         self.damaged: list[int] = []
         self.hurried: list[int] = []
 
@@ -71,7 +73,7 @@ class _PageReader:
                 yield self._with_pictures_read(replace(page, figures=tuple(legible_figures(page))))
 
     def _with_pictures_read(self, page: Page) -> Page:
-        unread = [figure for figure in page.figures if not self._is_letterhead(figure)]
+        unread = [figure for figure in page.figures if not self._is_letterhead(figure, page)]
         if not (page.scanned or unread) or not ocr.available(self._settings):
             return page
         picture = self._file.picture(page, ocr.LONGEST_SIDE / max(page.box.width, page.box.height))
@@ -84,12 +86,13 @@ class _PageReader:
                 self.hurried.append(page.number)
                 break
             figures.append(read_figure(figure, page, picture, self._settings))
-        self._figures_read += figures
+        self._figures_read.update(unread)
         return replace(page, figures=tuple(figures))
 
-    def _is_letterhead(self, figure: Figure) -> bool:
-        texts = [read.text for read in self._figures_read if replace(read, text="") == figure]
-        return len(texts) >= _LOGO_REPEATS and len(set(texts)) == 1 and figure.height < figure.width / 2
+    def _is_letterhead(self, figure: Figure, page: Page) -> bool:
+        """Whether it is in a margin, where earlier pages had a picture too."""
+        inset = min(figure.middle, page.box.bottom - figure.middle)
+        return inset < _MARGIN * page.box.height and figure in self._figures_read
 
 
 def _name_pages(numbers: Sequence[int]) -> str:

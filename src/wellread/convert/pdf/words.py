@@ -28,7 +28,8 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx|cmb10|-bd|[a-z]TB$", 
 _ITALIC = re.compile(r"ital|obli|cmti|cmsl\d|sfti|-it$", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|nimbusmon|[a-z]tt\d|code", re.IGNORECASE)
 _DINGBATS = re.compile(r"dingbats|wingdings|webdings", re.IGNORECASE)
-_WORDS_TO_JUDGE_PITCH = 6
+_MEASURABLE = re.compile(r"[A-Za-z]{2}[A-Za-z_,]*[A-Za-z]")
+_WORDS_TO_JUDGE_PITCH, _WORDS_MEASURED = 5, 40
 _NEXT_LINE = 0.8  # ems; further than any superscript is raised
 _TILT_ALLOWED = 0.1  # of a quarter turn; the text layer of a crooked scan tilts a little
 
@@ -52,11 +53,32 @@ class Word:
     setting: Setting
 
 
-def read_words(textpage: Any, code_fonts: set[str]) -> list[Word]:
-    """The words in the order that they are drawn. Adds to `code_fonts` those that this page reveals."""
+class Pitches:
+    """Finds the code fonts that their names do not give away: all their letters are as wide."""
+
+    def __init__(self) -> None:
+        self._seen: defaultdict[str, dict[str, float]] = defaultdict(dict)
+
+    def measure(self, words: list[Word]) -> None:
+        for word in words:
+            seen, text = self._seen[word.setting.font], word.text
+            if len(seen) < _WORDS_MEASURED and word.setting.turns == 0 and _MEASURABLE.fullmatch(text):
+                seen[text] = (word.box[2] - word.box[0]) / len(text) / word.setting.style.size
+
+    def fixed(self) -> set[str]:
+        return {
+            font
+            for font, seen in self._seen.items()
+            if font and len(seen) >= _WORDS_TO_JUDGE_PITCH and max(seen.values()) < 1.02 * min(seen.values())
+        }
+
+
+def read_words(textpage: Any, pitches: Pitches) -> list[Word]:
+    """The words in the order that they are drawn."""
     characters = _Characters(textpage)
     words = [word for found in _WORD.finditer(characters.text) for word in characters.words(*found.span())]
-    code_fonts |= _fixed_pitch_fonts(words)
+    pitches.measure(words)
+    code_fonts = pitches.fixed()
     for word in words:
         if word.setting.font in code_fonts and not word.setting.style.monospaced:
             word.setting = replace(word.setting, style=replace(word.setting.style, monospaced=True))
@@ -161,17 +183,3 @@ def _spell(text: str, font: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_PLAIN)
     text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
     return unicodedata.normalize("NFC", text[:-1].replace("\xad", "") + text[-1:].replace("\xad", "-"))
-
-
-def _fixed_pitch_fonts(words: list[Word]) -> set[str]:
-    """The code fonts that their names may not give away: all their letters are as wide."""
-    pitches: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for word in words:
-        if len(word.text) > 2 and word.text.isascii() and word.text.isalpha() and word.setting.turns == 0:
-            pitch = (word.box[2] - word.box[0]) / len(word.text) / word.setting.style.size
-            pitches[word.setting.font][word.text] = pitch
-    return {
-        font
-        for font, seen in pitches.items()
-        if font and len(seen) >= _WORDS_TO_JUDGE_PITCH and max(seen.values()) < 1.02 * min(seen.values())
-    }
