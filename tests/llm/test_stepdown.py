@@ -1,3 +1,4 @@
+import sys
 import time
 
 import pytest
@@ -128,6 +129,16 @@ def test_a_model_that_the_user_named_is_never_swapped(hub, settings):
         open_chat_model(Settings(model=f"local:{QWEN}", cache=settings.cache))
     assert not any(SMOL in path for _, path in hub.requests)
     assert not forget_step_down(settings)
+
+
+def test_a_runtime_that_cannot_be_imported_gives_quotes_before_any_download(hub, settings, qwen, monkeypatch):
+    hub.models = {QWEN: qwen}
+    monkeypatch.setitem(sys.modules, "xllamacpp", None)
+    assert "Cannot load llama.cpp" in describe_chat_model(settings).notes[0]
+    chosen, notices = choose(settings)
+    assert chosen is None
+    assert "Cannot load llama.cpp" in notices[-1]
+    assert hub.requests == []
 
 
 def test_none_asks_for_nothing(hub, settings):

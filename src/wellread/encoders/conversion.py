@@ -6,12 +6,11 @@ from typing import Any, Literal
 
 import ml_dtypes  # noqa: F401 (teaches NumPy to read bfloat16)
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from onnx import TensorProto, helper, numpy_helper
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 Head = Literal["tokens", "first token", "logits"]
-Weights = Mapping[str, NDArray[Any]]
 
 _FUSED = "com.microsoft"
 _LARGEST_WEIGHT = 63  # AVX2 adds pairs of products in 16 bits, which the full ±127 would overflow
@@ -21,7 +20,7 @@ def convert(
     shards: Sequence[Path], config: Mapping[str, Any], head: Head, target: Path, *, int8: bool
 ) -> None:
     """Write a graph from the token ids and types of unpadded texts to `head`."""
-    graph = _Graph(_read_weights(shards), config, int8)
+    graph = _Graph(_Weights(shards), config, int8)
     hidden = graph.embed()
     layers = config["num_hidden_layers"]
     for layer in range(layers):
@@ -30,30 +29,44 @@ def convert(
     target.write_bytes(graph.serialize(graph.classify(hidden) if head == "logits" else hidden))
 
 
-def _read_weights(shards: Sequence[Path]) -> Weights:
-    def plain(name: str) -> str:
-        name = name.removeprefix("bert.").removeprefix("roberta.")
-        return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+class _Weights:
+    """Tensors by their name in a bare BERT model, each read only when it is asked for."""
 
-    return {plain(name): tensor for shard in shards for name, tensor in load_file(shard).items()}
+    def __init__(self, shards: Sequence[Path]) -> None:
+        self._places: dict[str, tuple[Path, str]] = {}
+        for shard in shards:
+            with safe_open(shard, "numpy") as stored:
+                self._places |= {_plain(name): (shard, name) for name in stored.offset_keys()}
+
+    def read(self, name: str, precision: DTypeLike = np.float32) -> NDArray[Any]:
+        shard, stored_name = self._places[name]
+        with safe_open(shard, "numpy") as stored:
+            return np.asarray(stored.get_tensor(stored_name), precision)
+
+
+def _plain(name: str) -> str:
+    name = name.removeprefix("bert.").removeprefix("roberta.")
+    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
 class _Graph:
     """Each method appends nodes, and returns the name of the value that they compute."""
 
-    def __init__(self, weights: Weights, config: Mapping[str, Any], int8: bool) -> None:
+    def __init__(self, weights: _Weights, config: Mapping[str, Any], int8: bool) -> None:
         self._weights, self._config, self._int8 = weights, config, int8
-        self._nodes: list[Any] = []
-        self._constants: list[TensorProto] = []
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        empty = helper.make_graph([], "encoder", [], [])
+        self._model = helper.make_model(empty, opset_imports=versions, ir_version=8)
+        self._graph = self._model.graph  # filled in place, since each of onnx's helpers copies the weights
 
     def embed(self) -> str:
         # RoBERTa counts positions from just past its padding id.
         start = 0 if self._config["model_type"] == "bert" else self._config.get("pad_token_id", 1) + 1
-        positions = self._constant(self._weight("embeddings.position_embeddings.weight")[start:])
+        positions = self._constant(self._weights.read("embeddings.position_embeddings.weight")[start:])
         length = self._node("Shape", "input_ids", start=1, end=2)
         places = self._node("Slice", positions, self._constant(np.array([0], np.int64)), length)
         # Half precision loses nothing that matters here, and this table is most of the file.
-        words = self._constant(self._weights["embeddings.word_embeddings.weight"].astype(np.float16))
+        words = self._constant(self._weights.read("embeddings.word_embeddings.weight", np.float16))
         tokens = self._node("Cast", self._node("Gather", words, "input_ids"), to=TensorProto.FLOAT)
         types = self._node("Gather", self._float("embeddings.token_type_embeddings.weight"), "token_type_ids")
         return self._normalize(tokens, self._node("Add", types, places), "embeddings.LayerNorm")
@@ -78,26 +91,24 @@ class _Graph:
         return self._float_dense(self._node("Tanh", self._float_dense(first_token, pooler)), scorer)
 
     def serialize(self, output: str) -> bytes:
-        inputs = [
-            helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
-            for name in ("input_ids", "token_type_ids")
-        ]
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        return bytes(helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString())
+        for name in ("input_ids", "token_type_ids"):
+            self._graph.input.append(
+                helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
+            )
+        self._graph.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, None))
+        return bytes(self._model.SerializeToString())
 
     def _attend(self, hidden: str, name: str) -> str:
         parts = [f"{name}.{part}" for part in ("query", "key", "value")]
-        matrix = np.concatenate([self._weight(f"{part}.weight") for part in parts]).T
-        bias = self._constant(np.concatenate([self._weight(f"{part}.bias") for part in parts]))
+        matrix = np.concatenate([self._weights.read(f"{part}.weight") for part in parts]).T
+        bias = self._constant(np.concatenate([self._weights.read(f"{part}.bias") for part in parts]))
         heads = self._config["num_attention_heads"]
         if not self._int8:
             return self._node(
                 "Attention", hidden, self._constant(matrix), bias, domain=_FUSED, num_heads=heads
             )
         codes, scale, zero = (f"{name}.{part}" for part in ("codes", "scale", "zero"))
-        self._nodes.append(helper.make_node("DynamicQuantizeLinear", [hidden], [codes, scale, zero]))
+        self._graph.node.append(helper.make_node("DynamicQuantizeLinear", [hidden], [codes, scale, zero]))
         weights, scales = self._quantized(matrix)
         inputs = (codes, weights, bias, scale, scales, "", zero)
         return self._node("QAttention", *inputs, domain=_FUSED, num_heads=heads)
@@ -105,12 +116,12 @@ class _Graph:
     def _dense(self, value: str, name: str) -> str:
         if not self._int8:
             return self._float_dense(value, name)
-        weights, scales = self._quantized(self._weight(f"{name}.weight").T)
+        weights, scales = self._quantized(self._weights.read(f"{name}.weight").T)
         bias = self._float(f"{name}.bias")
         return self._node("DynamicQuantizeMatMul", value, weights, scales, "", bias, domain=_FUSED)
 
     def _float_dense(self, value: str, name: str) -> str:
-        product = self._node("MatMul", value, self._constant(self._weight(f"{name}.weight").T))
+        product = self._node("MatMul", value, self._constant(self._weights.read(f"{name}.weight").T))
         return self._node("Add", product, self._float(f"{name}.bias"))
 
     def _normalize(self, value: str, residual: str, name: str) -> str:
@@ -124,8 +135,8 @@ class _Graph:
         )
 
     def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        output = f"{operator}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        output = f"{operator}_{len(self._graph.node)}"
+        self._graph.node.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
 
     def _quantized(self, matrix: NDArray[np.float32]) -> tuple[str, str]:
@@ -133,12 +144,10 @@ class _Graph:
         scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / np.float32(_LARGEST_WEIGHT)
         return self._constant(np.rint(matrix / scales).astype(np.int8)), self._constant(scales)
 
-    def _weight(self, name: str) -> NDArray[np.float32]:
-        return self._weights[name].astype(np.float32)
-
     def _float(self, name: str) -> str:
-        return self._constant(self._weight(name))
+        return self._constant(self._weights.read(name))
 
     def _constant(self, array: NDArray[Any]) -> str:
-        self._constants.append(numpy_helper.from_array(array, f"constant_{len(self._constants)}"))
-        return self._constants[-1].name
+        name = f"constant_{len(self._graph.initializer)}"
+        self._graph.initializer.append(numpy_helper.from_array(array, name))
+        return name

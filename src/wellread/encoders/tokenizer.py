@@ -29,23 +29,33 @@ class Tokenizer:
         except Exception as error:  # the library has no exception type of its own
             raise files.unloadable(path, error) from error
         self._truncation = tokenizers.Truncation(self.window)
+        # A Unigram vocabulary finds its `<s>` and `</s>` even when told to read them as text.
+        self._stubborn = [
+            token.content
+            for number, token in self._compiled.added_tokens.items()
+            if token.special and number in self._spell(token.content)
+        ]
 
     def count(self, texts: Sequence[str], *, framed: bool = False) -> list[int]:
         """Lengths before truncation; `framed` includes the special tokens around a text."""
         encodings = self._compiled.encode_batch(
-            [_encodable(text) for text in texts], add_special_tokens=framed, encode_special_tokens=True
+            [self._as_text(text) for text in texts], add_special_tokens=framed, encode_special_tokens=True
         )
         return [len(encoding) for encoding in encodings]
 
     def encode(self, *texts: str) -> Tokens:
         """One text, or a pair, cut to the window."""
-        clean = [_encodable(text) for text in texts]
+        clean = [self._as_text(text) for text in texts]
         encoding = self._compiled.encode(
             clean if len(clean) > 1 else clean[0], encode_special_tokens=True, truncation=self._truncation
         )
         return Tokens(encoding.ids, encoding.type_ids)
 
+    def _spell(self, text: str) -> list[int]:
+        return self._compiled.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
 
-def _encodable(text: str) -> str:
-    """Undecodable arguments and file names hold lone surrogates, which UTF-8 cannot."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    def _as_text(self, text: str) -> str:
+        for token in self._stubborn:
+            text = text.replace(token, f"{token[0]} {token[1:]}")
+        # Undecodable arguments and file names hold lone surrogates, which UTF-8 cannot.
+        return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

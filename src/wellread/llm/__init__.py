@@ -1,5 +1,6 @@
 """Chat models."""
 
+from wellread.core.errors import ModelError
 from wellread.core.progress import Observer, ignore
 from wellread.core.settings import Settings
 from wellread.hub import ModelState
@@ -41,5 +42,9 @@ def describe_chat_model(settings: Settings) -> ModelState:
         specs = [] if settings.model == NONE else [parse_local(settings.model)]
     if not specs:
         return ModelState("chat", NONE, None, "CPU", notes)
-    device = (find_gpu() if settings.device == "auto" else None) or "CPU"
+    try:
+        gpu = find_gpu()
+    except ModelError as error:
+        gpu, notes = None, (*notes, str(error))
+    device = gpu if gpu and settings.device == "auto" else "CPU"
     return ModelState("chat", str(specs[0]), cached_gguf(specs[0], settings), device, notes)

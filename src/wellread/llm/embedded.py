@@ -12,7 +12,7 @@ from wellread.hub import ModelFiles, first_line
 from wellread.llm.header import Header, read_header
 from wellread.llm.protocols import Completed, Message
 from wellread.llm.reasoning import CLOSE, OPEN, ReasoningFilter
-from wellread.llm.server import Chunk, Server, find_gpu
+from wellread.llm.server import Chunk, Server, find_gpu, import_runtime
 from wellread.llm.specs import LocalSpec
 from wellread.llm.weights import find_gguf
 
@@ -25,6 +25,7 @@ class EmbeddedModel:
 
     def __init__(self, spec: LocalSpec, settings: Settings, observer: Observer) -> None:
         self._name = str(spec)
+        import_runtime()  # before gigabytes are downloaded for it
         files = ModelFiles(spec.location, settings.cache, observer)
         path = find_gguf(files, spec.file, settings.threads, observer)
         try:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from wellread.core.errors import ModelError
+from wellread.hub import first_line
 
 Chunk = dict[str, Any]
 
@@ -24,11 +25,20 @@ _PROMPT_CACHE_MIB = 512  # earlier prompts kept for their prefixes, besides the 
 _POLL_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
 
+def import_runtime() -> Any:
+    try:
+        import xllamacpp
+    except ImportError as error:  # its Linux wheel needs the system's OpenMP, which slim images leave out
+        remedy = (
+            "install the libgomp1 (or libgomp) package" if "libgomp" in str(error) else "reinstall xllamacpp"
+        )
+        raise ModelError(f"Cannot load llama.cpp ({first_line(error)}); {remedy}.") from error
+    return xllamacpp
+
+
 def find_gpu() -> str | None:
     """The name of the GPU that this build of llama.cpp would use."""
-    import xllamacpp
-
-    gpus = [device for device in xllamacpp.get_device_info() if device["type"].name.endswith("GPU")]
+    gpus = [device for device in import_runtime().get_device_info() if device["type"].name.endswith("GPU")]
     return str(gpus[0]["description"]) if gpus else None
 
 
@@ -85,9 +95,7 @@ class Server:
 
 
 def _start(parameters: Any) -> Any:
-    import xllamacpp
-
-    server = xllamacpp.Server(parameters)
+    server = import_runtime().Server(parameters)
     # Dropping a server whose loop has not begun hangs for ever. An answer proves that it has.
     server.handle_metrics()
     return server
@@ -100,8 +108,7 @@ def _next(chunks: queue.SimpleQueue[Chunk | None]) -> Chunk | None:
 
 
 def _parameters(path: Path, context_tokens: int, threads: int, gpu: bool) -> Any:
-    import xllamacpp
-
+    xllamacpp = import_runtime()
     parameters = xllamacpp.CommonParams()
     parameters.model.path = os.fspath(path)
     parameters.verbosity = -1
