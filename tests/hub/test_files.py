@@ -4,6 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -130,6 +131,11 @@ def test_a_conversion_is_made_once_and_outlives_its_source(hub, cache, tmp_path)
     shutil.rmtree(tmp_path / "downloads")
     assert ModelFiles(MODEL, cache).converted("graph", pytest.fail) == first
     assert first.read_bytes() == WEIGHTS
+
+
+def test_a_new_version_of_the_converter_replaces_the_old_conversion(hub, cache):
+    old, new = (ModelFiles(MODEL, cache).converted("graph", Path.touch, version) for version in (1, 2))
+    assert (old.exists(), new.exists()) == (False, True)
 
 
 def test_a_changed_folder_is_converted_again_in_place_of_the_old(cache, tmp_path):

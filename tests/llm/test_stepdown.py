@@ -65,7 +65,7 @@ def test_with_no_model_the_answer_is_in_quotes_and_each_run_says_so(hub, setting
     hub.requests.clear()
     chosen, (notice,) = choose(settings)
     assert chosen is None
-    assert str(settings.cache / "step-down.json") in notice
+    assert "--retry-models" in notice
     assert describe_chat_model(settings).name == "none"
     assert hub.requests == []
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Pooling = Literal["mean", "cls", "max"]
 
 _CONVERTIBLE = {"bert", "roberta", "xlm-roberta", "camembert"}
-_CONVERSION = 2  # raise it when the converted graph changes, so that cached ones are rebuilt
+_CONVERSION = 1  # raise it when the converted graph changes, so that cached ones are rebuilt
 _FLOAT_GRAPHS = ("onnx/model.onnx", "model.onnx")
 _INT8_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "model_quantized.onnx")
 _POOLINGS: dict[str, Pooling] = {
@@ -94,8 +94,8 @@ def find_graph(files: ModelFiles, head: "Head", *, int8: bool) -> Path:
     config = read_config(files)
     _check_role(files.name, config, head)
     if files.has_safetensors and _is_convertible(config):
-        name = f"{head.replace(' ', '-')}-{'int8' if int8 else 'float32'}-v{_CONVERSION}.onnx"
-        return files.converted(name, lambda target: _convert(files, head, target, int8))
+        name = f"{head.replace(' ', '-')}-{'int8' if int8 else 'float32'}.onnx"
+        return files.converted(name, lambda target: _convert(files, head, target, int8), _CONVERSION)
     for name in _INT8_GRAPHS + _FLOAT_GRAPHS if int8 else _FLOAT_GRAPHS + _INT8_GRAPHS:
         if name in files.names:
             if f"{name}_data" in files.names:

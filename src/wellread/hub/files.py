@@ -118,9 +118,12 @@ class ModelFiles:
         except (OSError, ValueError) as error:
             raise self.unloadable(path, error) from error
 
-    def converted(self, name: str, write: Callable[[Path], object]) -> Path:
-        """A file that `write` makes from this revision of the model, once. It appears whole or not at all."""
-        path = self._home / f"{self._listing.revision[:12]}-{name}"
+    def converted(self, name: str, write: Callable[[Path], object], version: int = 1) -> Path:
+        """A file that `write` makes, once for each revision of the model and `version` of the converter.
+
+        It appears whole or not at all, and replaces earlier ones.
+        """
+        path = self._home / f"{self._listing.revision[:12]}.v{version}-{name}"
         if not _has_size(path, 0):
             with self._preparing():
                 for outdated in set(self._home.glob(f"*-{name}*")) - {path}:

@@ -52,7 +52,7 @@ def open_best(
         observer(
             Notice(
                 "Answering in quotes, since no chat model could be had a short while ago. "
-                f"To try again now, delete {_steps_file(settings)}."
+                "To try again now, run `wellread doctor --retry-models` first."
             )
         )
     return None

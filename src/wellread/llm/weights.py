@@ -33,7 +33,7 @@ def find_gguf(files: ModelFiles, wanted: str | None, threads: int, observer: Obs
 
         convert(files, target, threads, observer)
 
-    return files.converted(f"chat-v{_CONVERSION}.gguf", write)
+    return files.converted("chat.gguf", write, _CONVERSION)
 
 
 def _choose(model: str, ggufs: list[str], wanted: str | None) -> str:
