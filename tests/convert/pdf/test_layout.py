@@ -229,3 +229,8 @@ def test_bullets_and_underscores_drawn_as_shapes_are_text():
         canvas.rect(100, 600, 3.5, 0.4, stroke=0, fill=1)
 
     assert blocks(drawn([shapes, text(80, 600, "max"), text(104.5, 600, "speed")])) == ["- max_speed"]
+
+
+def test_captions_that_happen_to_follow_the_page_numbers_are_kept():
+    pages = [[text(72, 600, SENTENCE), text(72, 60, f"Figure {n}", size=8)] for n in range(1, 5)]
+    assert blocks(drawn(*pages))[1::2] == [f"Figure {n}" for n in range(1, 5)]

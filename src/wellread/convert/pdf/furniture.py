@@ -6,12 +6,13 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from wellread.convert.pdf.geometry import Box, Line, Page, lines_of
+from wellread.convert.pdf.geometry import CAPTION, Box, Line, Page, lines_of
 
 _MARGIN = 0.15  # of the page's height; LaTeX sets its running heads this far in
 _NUMBER_MARGIN = 0.25  # and its page numbers further still, on paper larger than it expected
 _BODY_STARTS = 0.085
 _MOST_LINES = 3
+_LINE_OF_A_COLUMN = 35  # characters
 _CLEARANCE = 0.75  # ems of white between furniture and the body
 _LARGEST = 1.15  # times the body's size; anything larger is a title unless it is on nearly every page
 _SAME_PLACE = 3.0  # points
@@ -21,7 +22,7 @@ _PAGE_NUMBER = re.compile(
     r"(?:\s*(?:/|of|von|de|sur|di)\s*\d+)?[-–—\]) ]*",
     re.IGNORECASE,
 )
-_FOLIO = re.compile(r"^(\d{1,5})\b(?![.)])|(?<![\w.,])(\d{1,5})$|\bpage (\d{1,5})\b", re.IGNORECASE)
+_FOLIO = re.compile(r"^\d{1,5}\b(?![.)])|(?<![\w.,])\d{1,5}$|\b(?P<named>page) \d{1,5}\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ def _candidates(page: Page) -> Iterator[_Candidate]:
         cleared = 0
         for item, following in pairwise(inward[: _MOST_LINES + 1]):
             depth = item.middle if at_top else page.box.bottom - item.middle
-            if not isinstance(item, Line) or _heads_a_table(item, following):
+            if not isinstance(item, Line) or CAPTION.match(item.text) or _heads_a_table(item, following):
                 break
             if depth > page.box.height * (_NUMBER_MARGIN if item.text.isdigit() and not at_top else _MARGIN):
                 break
@@ -87,6 +88,7 @@ def _heads_a_table(line: Line, neighbour: Box) -> bool:
     return (
         abs(line.middle - neighbour.middle) < 3 * line.style.size
         and all(ours.left < theirs.right and theirs.left < ours.right for ours, theirs in pairs)
+        and min(len(phrase.text) for phrase in neighbour.phrases) < _LINE_OF_A_COLUMN
         and "page " not in f"{line.text} {neighbour.text}".lower()
     )
 
@@ -125,14 +127,12 @@ def _furniture(candidates: Sequence[_Candidate], page_count: int, body_size: flo
 def _signs(found: _Candidate) -> set[Hashable]:
     """What would be the same on other pages: the text, or how far a number is from the page's own."""
     line = found.line
-    offsets = {
-        int(next(filter(None, number.groups()))) - found.page.number
-        for phrase in line.phrases
-        for number in _FOLIO.finditer(phrase.text)
-        # "Step 3" at the top of the third page is a title, unless it is set apart.
-        if number[3] or found.place < 0 or len(line.phrases) > 1 or "|" in line.text
-    }
-    wording = " ".join(p.text for p in line.phrases if not _PAGE_NUMBER.fullmatch(p.text))
+    # "Step 3" at the top of the third page is a title, unless something is set apart from it.
+    is_folio = found.place < 0 or len(line.phrases) > 1 or "|" in line.text
+    numbers = [match[0].split()[-1] for match in _FOLIO.finditer(line.text) if is_folio or match["named"]]
+    numbers += [phrase.text for phrase in line.phrases if phrase.text.isdecimal() and len(phrase.text) <= 5]
+    wording = " ".join(phrase.text for phrase in line.phrases if not _PAGE_NUMBER.fullmatch(phrase.text))
+    offsets = (int(number) - found.page.number for number in numbers)
     return {(found.place, sign) for sign in (line.text, wording, *offsets)}
 
 

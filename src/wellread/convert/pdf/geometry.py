@@ -9,6 +9,7 @@ PHRASE_GAP = 0.7
 """In ems: wider than a space in any font, and narrower than the gap between columns or cells."""
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤❖◆◇✓✔"
 LIST_MARKER = re.compile(rf"[{BULLETS}]|(?:[-–*]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})[.)])(?=\s|$)")
+CAPTION = re.compile(r"(?:fig(?:ure|\.)?|table|example|listing|abb\.|tabelle)\s*[A-Z]?[-.]?\d", re.IGNORECASE)
 FIGURES = re.compile(r"[-+−±(<>~$€£¥ ]*\d[\d.,:/ -]*[%)$€£kKMx]?|[-–—]")
 
 

@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import TYPE_CHECKING
 
 from wellread.convert.pdf.blocks import Block, Code, Paragraph
-from wellread.convert.pdf.geometry import BULLETS, Grid, Style
+from wellread.convert.pdf.geometry import BULLETS, CAPTION, Grid, Style
 
 if TYPE_CHECKING:
     from wellread.convert.pdf.file import Bookmark
@@ -18,9 +18,6 @@ _LONGEST, _LONGEST_IN_BODY_SIZE = 160, 80  # characters
 _SMALL_PRINT = 9.5  # points; ordinary type is not a heading for being much larger than small print
 _SHORT_DOCUMENT = 4  # pages
 _SHORTEST_SECTION = 40  # characters; labels in a diagram are followed by other labels
-_CAPTION = re.compile(
-    r"(?:fig(?:ure|\.)?|table|example|listing|abb\.|tabelle)\s*[A-Z]?[-.]?\d", re.IGNORECASE
-)
 _NUMBERING = re.compile(
     r"^(?:(?:chapter|appendix|part|section)\s+\w+\.?|(?:[A-Z]|\d+)(?:\.\d+)*\.?)\s+", re.IGNORECASE
 )
@@ -103,7 +100,7 @@ def _looks_like_heading(
     paragraph: Paragraph, following: Sequence[Block], body_size: float, outlined: bool
 ) -> bool:
     text, style = paragraph.text, paragraph.style
-    if not _WORD.search(text) or text[-1] in ".,;" or text[0] in BULLETS or _CAPTION.match(text):
+    if not _WORD.search(text) or text[-1] in ".,;" or text[0] in BULLETS or CAPTION.match(text):
         return False
     if text[-1].isdigit() and any(
         isinstance(block, Paragraph) and " … " in block.text for block in following
