@@ -124,6 +124,10 @@ def test_mdx_loses_its_javascript_and_keeps_what_a_reader_sees():
     assert line_of(document, "Back up") == MDX[: MDX.index("Back up")].count("\n") + 1
 
 
+def test_components_on_one_line_do_not_run_together():
+    assert read("a.mdx", '<Tab label="A">one</Tab><Tab label="B">two</Tab>').markdown == "**A** one **B** two"
+
+
 def test_an_export_whose_brackets_never_balance_swallows_no_text():
     assert "The text." in read("a.mdx", "export const sad = ':(';\n\nThe text.\n").markdown
 

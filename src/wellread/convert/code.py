@@ -81,7 +81,7 @@ def _introduced_at(start: int, floor: int, lines: list[str]) -> int:
         if not line:
             adjoining = False
         elif line.endswith("*/") and ("/*" not in line or line.startswith("/*")):
-            start = next((place for place in range(start, floor - 1, -1) if "/*" in lines[place]), start)
+            start = next((place for place in range(start, floor - 1, -1) if "/*" in lines[place]), floor)
         elif not _INTRODUCTION.match(line):
             return first
         first = start if adjoining else first

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import quote
@@ -63,16 +64,20 @@ def _rows(text: str) -> Iterator[_Row | int]:
 
 
 def _object_at(text: str, start: int) -> tuple[object, int]:
-    """The value and where it ends. Only an indented object may span lines, so a cut row spoils no other."""
-    end = text.find("\n", start) + 1 or len(text)
-    line = text[start:end]
-    try:
-        if line.rstrip() == "{":
-            return _DECODER.raw_decode(text, start)
-        value, length = _DECODER.raw_decode(line)
-    except (ValueError, RecursionError):
-        return None, end
-    return (value, start + length) if isinstance(value, dict) else (None, end)
+    """The value and where it ends. A row on a line of its own is read alone, so if cut it spoils no other."""
+    with suppress(ValueError, RecursionError):
+        if text.startswith("{\n", start) or text[start - 1 : start] not in ("", "\n"):
+            value, end = _DECODER.raw_decode(text, start)
+        else:
+            value, length = _DECODER.raw_decode(text[start : _line_end(text, start)])
+            end = start + length
+        if isinstance(value, dict):
+            return value, end
+    return None, _line_end(text, start)
+
+
+def _line_end(text: str, start: int) -> int:
+    return text.find("\n", start) + 1 or len(text)
 
 
 def _is_flat(rows: Iterable[_Row]) -> bool:

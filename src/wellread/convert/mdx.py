@@ -6,7 +6,7 @@ _BRACES = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
 _VALUE = rf"""(?:"[^"]*+"|'[^']*+'|{_BRACES})"""
 _SYNTAX = re.compile(
     r"(?P<code>(?<!`)(?P<ticks>`++)(?:(?!\n\n).)+?(?<!`)(?P=ticks)(?!`))"
-    r"|(?P<comment>\{\s*/\*.*?\*/\s*\})"
+    r"|(?P<comment>\{\s*/\*(?:(?!\*/|\{/\*).)*+\*/\s*\})"
     r"|(?P<space>\{[\"'] [\"']\})"
     r"|(?<!\\)<(?P<closing>/?)(?P<name>[A-Z][\w.]*+|(?:div|span|section|details|summary|center)\b|(?=>))"
     rf"(?P<attributes>(?:\s++(?:[\w:-]++(?:\s*=\s*{_VALUE})?|{_BRACES}))*+)\s*/?>",
@@ -42,7 +42,8 @@ def without_jsx(text: str) -> str:
             shown = _shown(found["name"], found["attributes"], tab_labels)
             shown += " " if shown and text[found.end() : found.end() + 1].strip() else ""
         else:
-            shown = " " if found["space"] else ""
+            parts_siblings = found["closing"] and text.startswith("<", found.end())
+            shown = " " if found["space"] or parts_siblings else ""
         return shown + "\n" * found[0].count("\n")
 
     return _SYNTAX.sub(replace, text)

@@ -96,6 +96,11 @@ def test_tables_one_above_the_other_are_named_by_their_titles():
     assert [(table.name, len(table.rows)) for table in tables] == [("Staff", 2), ("Teams", 1)]
 
 
+def test_a_long_table_with_every_other_line_blank_is_one_table():
+    content = "id,name\n\n" + "".join(f"{number},part\n\n" for number in range(100))
+    assert len(only_table(content)[1]) == 100
+
+
 def test_ragged_rows_lose_no_cell():
     document = read("t.csv", "a,b,c\n1,2\n3,4,5,6\n7,8,9\n")
     assert document.tables[0].rows == ((1, 2, None, None), (3, 4, 5, 6), (7, 8, 9, None))

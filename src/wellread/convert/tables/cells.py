@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, time
+from functools import lru_cache
 from typing import Literal, Self
 
 from wellread.convert.tables import dates, numbers
@@ -32,6 +33,7 @@ def is_missing(cell: str) -> bool:
     return bool(NULL.fullmatch(cell) or _MISSING.fullmatch(cell))
 
 
+@lru_cache(maxsize=4096, typed=True)  # finding a header asks about the same few rows many times
 def kind_of(cell: str) -> Kind:
     """What one cell looks like, without the rest of its column."""
     if is_missing(cell):

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import Literal
 
 First = Literal["day", "month"]
@@ -35,6 +36,7 @@ _TIME = re.compile(
 _CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068, and 69 is 1969
 
 
+@lru_cache(maxsize=4096)  # a column repeats its dates
 def parse(text: str, first: First) -> date | time | None:
     try:
         for pattern in _DATES:

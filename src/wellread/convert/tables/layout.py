@@ -114,6 +114,8 @@ def _continues(above: _Patch, patch: _Patch) -> bool:
         return False
     if len(above.columns) == 1:
         return len(above.rows) > 1 or kind_of(patch.rows[0][0]) != "label"
+    if len(patch.rows) == 1 and len(above.rows) > SAMPLE_ROWS:  # some exports leave every other line blank
+        return not _is_lone_label(patch.rows[0])
     table = above.rows[_preamble_height(above.rows[:SAMPLE_ROWS]) : SAMPLE_ROWS]
     rows = _Patch(patch.columns, patch.rows[:SAMPLE_ROWS]).under(above.columns)
     titles = next((place for place, row in enumerate(rows) if not _is_lone_label(row)), None)

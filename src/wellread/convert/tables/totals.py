@@ -61,7 +61,7 @@ def _is_summary(row: Row) -> bool:
 
 
 def _is_labelled(row: Row) -> bool:
-    return any(len(cell) <= _LABEL_LENGTH and _TOTAL.search(cell) for cell in row[:_LABEL_COLUMNS])
+    return bool(_TOTAL.search("\n".join(cell for cell in row[:_LABEL_COLUMNS] if len(cell) <= _LABEL_LENGTH)))
 
 
 def _is_bare(row: Row, above: Row) -> bool:
@@ -76,16 +76,13 @@ def _sums(cells: Sequence[str], suspects: set[int]) -> set[int]:
         values = [number.value if (number := number_in(cell, mark)) else 0 for cell in cells]
         whole = [value for place, value in enumerate(values) if place not in suspects]
         overall = math.fsum(whole) if len(whole) > 1 else 0
-        run: list[float] = []
+        run, length = 0.0, 0
         for place, value in enumerate(values):
-            if place not in suspects:
-                run.append(value)
-                continue
             # A record may equal the one above it by chance, so a run of one needs an earlier subtotal.
-            since = math.fsum(run) if len(run) > 1 or found else 0
-            if value and any(math.isclose(value, sum_, rel_tol=_ROUNDING) for sum_ in (since, overall)):
+            sums = (run, overall) if length > 1 or found else (overall,)
+            if place in suspects and value and any(math.isclose(value, s, rel_tol=_ROUNDING) for s in sums):
                 found.add(place)
-                run = []
+                run, length = 0.0, 0
             else:
-                run.append(value)
+                run, length = run + value, length + 1
     return found
