@@ -1,7 +1,14 @@
 import os
+import threading
+from contextlib import ExitStack
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+
+from tests.fakes import WordEmbedder, WordReranker
+from wellread import Library
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +18,77 @@ def shared_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("set WELLREAD_TEST_DATA to the evaluation data folder to run this test")
     return Path(folder).resolve()
+
+
+@pytest.fixture(autouse=True)
+def _own_settings(monkeypatch, tmp_path):
+    """No test sees the developer's settings or library."""
+    for name in [name for name in os.environ if name.startswith("WELLREAD_")]:
+        if name not in ("WELLREAD_TEST_DATA", "WELLREAD_CACHE", "WELLREAD_BROWSER"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("WELLREAD_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def embedder():
+    return WordEmbedder()
+
+
+@pytest.fixture
+def open_library(monkeypatch, tmp_path, embedder):
+    """Opens the test's library with stand-in models."""
+    with ExitStack() as opened:
+
+        def open_one(chat=None, embedder=embedder, home="home", **settings):
+            monkeypatch.setattr("wellread.library.open_embedder", lambda *_: embedder)
+            monkeypatch.setattr("wellread.library.open_reranker", lambda *_: WordReranker())
+            monkeypatch.setattr("wellread.library.open_chat_model", lambda *_: chat)
+            return opened.enter_context(Library(tmp_path / home, **settings))
+
+        yield open_one
+
+
+@pytest.fixture
+def library(open_library):
+    return open_library()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Writes files, given as a dictionary, into a folder."""
+
+    def write(files, name="docs"):
+        root = tmp_path / name
+        root.mkdir(parents=True, exist_ok=True)
+        for relative, content in files.items():
+            path = root / relative
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return root
+
+    return write
+
+
+@pytest.fixture
+def serve_folder():
+    """Serves a folder on loopback. Gives its URL and the list of (path, status) that it has answered."""
+    with ExitStack() as running:
+
+        def serve(root):
+            answered = []
+
+            class Handler(SimpleHTTPRequestHandler):
+                def log_request(self, code="-", size="-"):
+                    answered.append((self.path, int(code)))
+
+                def log_message(self, *_):
+                    pass
+
+            server = running.enter_context(
+                ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=root))
+            )
+            threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+            running.callback(server.shutdown)
+            return f"http://127.0.0.1:{server.server_port}/", answered
+
+        yield serve

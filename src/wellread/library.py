@@ -108,7 +108,7 @@ class Library:
             removed = removal.purge_source(db, source.id)
             vectors.drop_unused(db)
         self._catalog.scrub()
-        self._keywords.catch_up()
+        self._keywords.rebuild()  # only a rebuild takes their words out of its dictionary
         table_files.catch_up(self._catalog)
         return removed
 

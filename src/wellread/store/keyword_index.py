@@ -4,7 +4,7 @@ import json
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 
 import filelock
@@ -80,7 +80,7 @@ class KeywordIndex:
     def _open(self) -> Index | None:
         """Take up the last commit, if there is a sound one."""
         self._searcher = self._mark = None
-        with suppress(ValueError, OSError):
+        try:
             index = Index.open(str(self._folder))
             index.config_reader("manual")
             searcher = index.searcher()
@@ -88,6 +88,10 @@ class KeywordIndex:
                 self._mark = Watermark(*json.loads(searcher.doc(address)["watermark"][0]))
                 self._searcher = searcher
                 return index
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException:  # noqa: BLE001 (a damaged file can make tantivy panic, which is no `Exception`)
+            return None
         return None
 
     @contextmanager

@@ -12,7 +12,7 @@ _TARGET = r"""\((?P<target><[^<>\n]*>|(?:[^\s()]|\([^\s()]*+\))*+)(?:\s+(?:"[^"\
 _REFERENCE = r"(?<![\d,]\])\[[^\[\]\n]{0,200}\]"
 _INLINE = re.compile(
     rf"(?=[\\`!\[])(?:\\(?P<escaped>[!-/:-@\[-`{{-~])|{_CODE_SPAN}"
-    rf"|!?(?P<attached>(?<=[\w\])]))?\[{_LABEL}\](?:{_TARGET}|(?(attached)(?!)|{_REFERENCE})))",
+    rf"|!?(?P<apart>(?<![\w\])]))?\[{_LABEL}\](?:{_TARGET}|(?(apart){_REFERENCE}|(?!))))",
     re.DOTALL,
 )
 

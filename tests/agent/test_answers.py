@@ -1,0 +1,192 @@
+import pytest
+
+from tests.fakes import ScriptedModel
+from wellread import Finished, Started, UsageError, Wrote
+from wellread.core.events import ModelFinished, ToolFinished
+
+GUIDE = """# Pool
+
+## Size
+
+The pool holds [8 connections](limits.md) by default. Idle ones close after a minute.
+
+## Resizing
+
+Change the pool size by calling `resize`:
+
+```python
+pool.resize(rows[2])
+```
+
+## Limits
+
+| Setting | Largest |
+|---|---|
+| queue depth | 500 |
+| timeout | 30 |
+"""
+QUESTION = "How many connections does the pool hold?"
+
+
+@pytest.fixture
+def asking(open_library, folder):
+    def open_with(model=None, **settings):
+        library = open_library(model, **settings)
+        library.add(folder({"pool.md": GUIDE, "other.md": "Bread needs flour and water."}))
+        return library
+
+    return open_with
+
+
+def test_a_citation_quotes_the_source_verbatim_and_links_to_its_section(asking):
+    answer = asking(ScriptedModel("By default it holds 8 connections.")).ask(QUESTION)
+    [citation] = answer.citations
+    assert answer.text == "By default it holds 8 connections. [1]"
+    assert citation.quote == "The pool holds [8 connections](limits.md) by default."
+    assert (citation.uri.rpartition("/")[2], citation.lines, citation.kind) == (
+        "pool.md#size",
+        (5, 5),
+        "passage",
+    )
+    assert [(claim.citations, claim.verdict) for claim in answer.claims] == [((1,), "supported")]
+    assert (answer.status, answer.model, answer.usage.model_calls) == ("answered", "scripted", 1)
+
+
+@pytest.mark.parametrize(
+    "invention",
+    [
+        "The pool holds 64 connections by default.",
+        "The pool holds `max_conns` connections by default.",
+        "The pool holds Oracle connections by default.",
+        "Sharding improves throughput considerably.",
+        "\n\n```python\npool.grow(8)\n```",
+    ],
+)
+def test_what_the_evidence_does_not_bear_out_is_never_shown(asking, invention):
+    events = list(asking(ScriptedModel(f"It holds 8 connections. {invention}")).stream(QUESTION))
+    assert [event.text for event in events if isinstance(event, Wrote)] == ["It holds 8 connections. [1]"]
+    assert [event.dropped for event in events if isinstance(event, ModelFinished)] == [(invention.strip(),)]
+
+
+def test_a_number_is_not_true_for_being_in_the_question(asking):
+    answer = asking(ScriptedModel("The pool holds 64 connections.")).ask("Does the pool hold 64 connections?")
+    assert "64" not in answer.text
+
+
+def test_when_every_sentence_fails_the_source_is_quoted(asking):
+    answer = asking(ScriptedModel("It holds 64.")).ask(QUESTION)
+    assert answer.text.startswith("The pool holds 8 connections by default.")
+
+
+def test_the_models_own_marks_are_replaced_and_code_is_untouched(asking):
+    reply = "Call `resize` to change the pool size [3], [1, 4] [9]:\n\n```python\npool.resize(rows[2])\n```"
+    answer = asking(ScriptedModel(reply)).ask("How do I change the pool size?")
+    assert "```python\npool.resize(rows[2])\n```" in answer.text
+    assert not any(mark in answer.text for mark in ("[3]", "[1, 4]", "[9]"))
+    assert [citation.n for citation in answer.citations] == [1, 2]
+
+
+def test_events_start_stream_and_finish(asking):
+    events = list(
+        asking(ScriptedModel("It holds 8 connections. Idle ones close after a minute.")).stream(QUESTION)
+    )
+    written = [event.text for event in events if isinstance(event, Wrote)]
+    assert isinstance(events[0], Started)
+    assert isinstance(events[-1], Finished)
+    assert len(written) == 2
+    assert "".join(written) == events[-1].answer.text
+
+
+def test_leaving_the_stream_stops_the_model(asking):
+    model = ScriptedModel("It holds 8 connections. " + "Idle ones close after a minute. " * 5)
+    events = asking(model).stream(QUESTION)
+    next(event for event in events if isinstance(event, Wrote))
+    events.close()
+    assert model.stopped_early
+
+
+def test_a_reply_cut_short_loses_its_fragment_and_is_marked(asking):
+    answer = asking(ScriptedModel("It holds 8 connections. Idle ones", cut_off=True)).ask(QUESTION)
+    assert (answer.text, answer.truncated) == ("It holds 8 connections. [1]", True)
+
+
+def test_with_nothing_relevant_it_says_so_and_calls_no_model(asking):
+    model = ScriptedModel("Canberra.")
+    answer = asking(model).ask("what is the capital of australia?")
+    assert (answer.status, answer.citations, model.prompts) == ("unknown", (), [])
+    assert answer.text.startswith("I don't know.")
+
+
+def test_a_name_that_is_nowhere_in_the_library_is_pointed_out(asking):
+    answer = asking().ask("How many connections does the pool hold on Heroku?")
+    assert (answer.status, "`Heroku`" in answer.text) == ("unknown", True)
+
+
+def test_an_empty_library_says_to_add_a_source(library):
+    assert "add a source" in library.ask(QUESTION).text
+
+
+def test_an_empty_question_is_wrong_usage(library):
+    with pytest.raises(UsageError):
+        library.stream("  ")
+
+
+def test_without_a_model_it_quotes_sentences_code_and_rows(asking):
+    library = asking()
+    code = library.ask("How do I change the pool size?")
+    assert "calling `resize`:\n\n```python\npool.resize(rows[2])\n```" in code.text
+    row = library.ask("What is the largest queue depth?")
+    assert row.text.startswith("| Setting | Largest |\n| --- | --- |\n| queue depth | 500 |\n\n[1]")
+    assert all(citation.quote in GUIDE for citation in code.citations + row.citations)
+    assert (code.model, code.usage.model_calls) == ("none", 0)
+
+
+def test_a_quote_from_the_middle_of_a_long_table_is_pinned_exactly(library, folder):
+    text = "| name | size |\n|---|---|\n" + "\n".join(f"| part{n} | {n * 7} |" for n in range(300))
+    library.add(folder({"parts.md": text}))
+    [citation] = library.ask("size of part250").citations
+    assert citation.quote == text[citation.pin.start : citation.pin.end] == "| part250 | 1750 |"
+    assert citation.lines == (253, 253)
+
+
+def test_evidence_keeps_to_its_budget(asking):
+    model = ScriptedModel("8")
+    asking(model, evidence_tokens=10).ask(QUESTION)
+    assert "8 connections" in model.prompts[0]
+    assert "Idle" not in model.prompts[0]
+
+
+def test_plain_sends_whole_passages_and_marks_what_it_cannot_support(asking):
+    model = ScriptedModel("It holds 64 connections.")
+    answer = asking(model).ask(QUESTION, strategy="plain")
+    assert "Bread needs flour" in model.prompts[0]
+    assert (answer.text, answer.claims[0].verdict, answer.risk) == (
+        "It holds 64 connections.",
+        "unsupported",
+        1,
+    )
+
+
+def test_brief_asks_in_the_same_words_under_every_strategy(asking):
+    model = ScriptedModel("8")
+    library = asking(model)
+    answers = [library.ask(QUESTION, brief=True, strategy=strategy).text for strategy in ("auto", "plain")]
+    assert answers == ["8 [1]", "8 [1]"]
+    assert len({prompt.partition("Question:")[2] for prompt in model.prompts}) == 1
+
+
+def test_from_adds_a_source_keeps_it_and_limits_the_question_to_it(asking, folder):
+    library = asking()
+    second = folder({"b.md": "The pool holds 99 connections."}, "second")
+    assert library.ask(QUESTION, sources=second).text == "The pool holds 99 connections. [1]"
+    assert len(library.status().sources) == 2
+
+
+def test_a_run_cut_short_resumes_in_another_library_without_searching_again(asking, open_library):
+    events = asking().stream(QUESTION, session="s1")
+    started = next(events)
+    next(event for event in events if isinstance(event, ToolFinished))
+    events.close()
+    answer = open_library(ScriptedModel("It holds 8 connections.")).resume(started.id)
+    assert (answer.id, answer.session, answer.text) == (started.id, "s1", "It holds 8 connections. [1]")
+    assert [step.action for step in answer.steps] == ["call_tool", "answer"]

@@ -1,0 +1,71 @@
+"""Stand-ins for the models. They test the plumbing, and prove nothing about answers."""
+
+import re
+import zlib
+
+import numpy as np
+
+from wellread.llm import Completed
+from wellread.text.terms import key_terms
+
+
+def count_words(texts):
+    return [len(re.findall(r"\w+|[^\w\s]", text)) for text in texts]
+
+
+class WordEmbedder:
+    """Texts that share words are near each other."""
+
+    window = 256
+    overhead = 2
+
+    def __init__(self, name="words", dimensions=256):
+        self.name = name
+        self.dimensions = dimensions
+        self.embedded = []
+        self.counted = 0
+
+    def count_tokens(self, texts):
+        self.counted += len(texts)
+        return count_words(texts)
+
+    def embed_passages(self, texts):
+        self.embedded += texts
+        return np.stack([self.embed_query(text) for text in texts])
+
+    def embed_query(self, text):
+        vector = np.full(self.dimensions, 1e-3, np.float32)
+        for term in key_terms(text):
+            vector[zlib.crc32(term.encode()) % self.dimensions] += 1
+        return vector / np.linalg.norm(vector)
+
+
+class WordReranker:
+    """From -10 for none of the query's words to 10 for all."""
+
+    def score(self, query, texts):
+        wanted = set(key_terms(query))
+        return [20 * len(wanted & set(key_terms(text))) / max(1, len(wanted)) - 10 for text in texts]
+
+
+class ScriptedModel:
+    """Gives the same reply to everything, three characters at a time."""
+
+    name = "scripted"
+
+    def __init__(self, reply, cut_off=False):
+        self.reply = reply
+        self.cut_off = cut_off
+        self.prompts = []
+        self.stopped_early = False
+
+    def stream(self, messages, max_tokens):
+        self.prompts.append("\n".join(message.content for message in messages))
+        self.stopped_early = True
+        for at in range(0, len(self.reply), 3):
+            yield self.reply[at : at + 3]
+        self.stopped_early = False
+        yield Completed(len(self.prompts[-1].split()), len(self.reply.split()), self.cut_off)
+
+    def close(self):
+        pass

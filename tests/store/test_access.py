@@ -1,0 +1,47 @@
+import pytest
+
+from wellread import NotFound, User
+
+GUEST, CLERK = User("guest"), User("clerk", groups=("hr",))
+
+
+@pytest.fixture
+def docs(library, folder):
+    files = {f"hr/{n}.md": f"The salary band {n} is secret. Ask Zorblax." for n in range(130)}
+    root = folder(
+        {**files, "open.md": "Everyone is told of a salary review in a long and wordy yearly letter."}
+    )
+    library.add(root / "hr", groups="hr")
+    library.add(root)
+    return root
+
+
+@pytest.mark.parametrize("mode", ["keyword", "vector", "hybrid", "auto"])
+def test_groups_filter_before_ranking(library, docs, mode):
+    assert [hit.title for hit in library.search("salary band", mode=mode, user=GUEST)] == ["open"]
+    assert "secret" in library.search("salary band", mode=mode, user=CLERK)[0].text
+
+
+def test_a_forbidden_thing_looks_like_a_missing_one(library, docs):
+    with pytest.raises(NotFound):
+        library.show(docs / "hr/1.md", user=GUEST)
+    with pytest.raises(NotFound):
+        library.ask("What is the salary band?", sources=docs / "hr", user=GUEST)
+    assert "mentions `Zorblax`" in library.ask("Who is Zorblax?", user=GUEST).text
+    status = library.status(user=GUEST)
+    assert (status.documents, status.passages, [source.documents for source in status.sources]) == (1, 1, [1])
+
+
+def test_a_source_keeps_its_groups_until_others_are_given(library, docs):
+    library.add(docs / "hr")
+    assert library.status(user=GUEST).documents == 1
+    library.add(docs / "hr", groups=[])
+    assert library.status(user=GUEST).documents == 131
+
+
+def test_an_answer_belongs_to_its_user_while_they_may_see_its_sources(library, docs):
+    answer = library.ask("What is salary band 7?", user=CLERK)
+    assert library.resume(answer.id, user=CLERK) == answer
+    for user in (User("other", groups=("hr",)), User("clerk")):
+        with pytest.raises(NotFound):
+            library.resume(answer.id, user=user)

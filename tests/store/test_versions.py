@@ -1,0 +1,59 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from wellread import NotFound
+
+
+def stored_versions(library):
+    with closing(sqlite3.connect(library.home / "catalog.sqlite")) as db:
+        return dict(db.execute("SELECT id, markdown FROM versions"))
+
+
+def test_old_versions_go_but_for_the_recent_and_the_cited(open_library, folder):
+    library = open_library(keep_versions=1)
+    library.add(folder({"a.md": "Hello.\n\nThe gate code is 1000."}))
+    [citation] = library.ask("What is the gate code?").citations
+    for code in (2000, 3000, 4000):
+        library.add(folder({"a.md": f"The gate code is {code}."}))
+    versions = stored_versions(library)
+    assert [text[-5:-1] for text in versions.values()] == ["1000", "3000", "4000"]
+    assert versions[citation.pin.version][citation.pin.start : citation.pin.end] == citation.quote
+
+
+def test_remove_leaves_no_trace_of_the_text_in_any_file(library, folder):
+    secret = folder({"a.md": "The gate code is xyzzyold.", "b.md": "The vault code is xyzzygone."}, "secret")
+    library.add(secret, folder({f"{n}.md": f"The kitchen code {n} is on the door." for n in range(30)}))
+    quoting = library.ask("What is the gate code?")
+    other = library.ask("What is kitchen code 7 of the gate?")
+    (secret / "b.md").unlink()
+    library.add(folder({"a.md": "The gate code is xyzzynew."}, "secret"))
+
+    assert library.remove(secret) == 1
+    assert [
+        path.name for path in library.home.rglob("*") if path.is_file() and b"xyzzy" in path.read_bytes()
+    ] == []
+    with pytest.raises(NotFound):
+        library.resume(quoting.id)
+    assert library.resume(other.id) == other
+
+
+def test_a_document_goes_with_the_last_source_that_holds_it(library, folder):
+    root = folder({"sub/a.md": "A horse."})
+    library.add(root, root / "sub")
+    assert library.status().documents == 1
+    assert len(library.show(root / "sub/a.md").sources) == 2
+    assert library.remove(root) == 0
+    assert library.search("horse")
+    assert library.remove(root / "sub") == 1
+    assert stored_versions(library) == {}
+
+
+def test_a_change_seen_through_one_source_does_not_hide_its_undoing_from_another(library, folder):
+    root = folder({"sub/a.md": "A horse."})
+    library.add(root, root / "sub")
+    folder({"sub/a.md": "A zebra."})
+    library.add(root / "sub")
+    library.add(folder({"sub/a.md": "A horse."}))
+    assert library.show(root / "sub/a.md").markdown == "A horse."
