@@ -13,6 +13,7 @@ from wellread.crawl.urls import absolute, normalise
 from wellread.net import USER_AGENT
 
 _NOT_TEXT = {"image", "media", "font", "ping", "eventsource"}
+_SECRET = {"authorization", "cookie"}
 _POLL_SECONDS = 0.1
 # A page is done once its text and its requests have been still this long; longer if it is almost empty.
 _STILL_SECONDS = 0.5
@@ -113,7 +114,7 @@ class Tab:
         url = route.request.url
         for _ in range(self._settings.max_redirects + 1):
             private = self._private.for_url(url)
-            public = {name: value for name, value in route.request.headers.items() if name != "authorization"}
+            public = {name: value for name, value in route.request.headers.items() if name not in _SECRET}
             headers = (route.request.headers | private) if private else public
             try:
                 reply = await route.fetch(url=url, headers=headers, max_redirects=0)

@@ -3,7 +3,7 @@
 import re
 
 _COPY = re.compile(
-    r"/_sources/.*\.txt$|/llms(?:-[\w-]+)?\.txt$|/search/search_index\.json$|/sitemap[^/]*\.xml$"
+    r"/_sources/.*\.(?:txt|rst|md|ipynb)$|/llms(?:-[\w-]+)?\.txt$|/search/search_index\.json$|/sitemap[^/]*\.xml$"
 )
 _LIST = re.compile(r"/llms\.txt$|/[^/]*sitemap[^/]*\.xml(?:\.gz)?$")
 _MARKDOWN = re.compile(r"\.mdx?$")
