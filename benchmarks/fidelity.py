@@ -130,7 +130,7 @@ def measure(site: Path) -> Tally:
         (document,) = html.convert(Resource(path.absolute().as_uri(), path.name, content), settings)
         tally.seconds += time.process_time() - started
 
-        original = Original(content.decode().replace("\r\n", "\n"))
+        original = Original(content.decode(errors="replace").replace("\r\n", "\n"))
         tokens = commonmark.parse(document.markdown)
         fences = Counter(token.content.removesuffix("\n") for token in tokens if token.type == "fence")
         words = Counter(WORD.findall(MARKS.sub("", LINK.sub("", document.markdown))))

@@ -3,7 +3,7 @@ from wellread.core.documents import Document
 
 TOPICS = ["Pools", "Queues", "Locks", "Timers", "Caches", "Streams"]
 HEAD = "Acme: tools that last\n\n[Shop](http://a.test/shop) | [About](http://a.test/about)\n\n"
-FOOT = "\n\nWrite to us at the works.\n\n© 2024 Acme"
+FOOT = "\n\n### Contact\n\nWrite to us at the works.\n\n© 2024 Acme"
 
 
 def own_text(topic):

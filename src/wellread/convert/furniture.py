@@ -24,6 +24,10 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^\s()]*\)")
 _ANCHOR = re.compile(r" \{#\S+\}$")
 _WORD = re.compile(r"[^\W_]+")
 _STAMP = re.compile(r"©|\(c\)|copyright|last (updated|modified|changed|edited)|generated (on|at|in|by)", re.I)
+_FOOTER_HEADING = re.compile(
+    r"\W*(about|contact|follow|subscribe|newsletter|legal|company|community|feedback|get in touch|stay)\b",
+    re.I,
+)
 _MONTH_OR_DAY = re.compile(
     r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|\d+"
 )
@@ -126,12 +130,13 @@ def _head_length(blocks: list[_Block], furniture: frozenset[str]) -> int:
 
 
 def _foot_start(blocks: list[_Block], furniture: frozenset[str]) -> int:
-    """A heading over anything but links opens a section, and keeps its text however many pages share it."""
+    """A heading that is not a footer's own opens a section, which keeps its text however many share it."""
     start = len(blocks) - _run_length(reversed(blocks), "foot", furniture)
     for position in range(len(blocks) - 1, max(start - 1, 0), -1):
         above, block = blocks[position - 1], blocks[position]
-        is_menu = block.is_trail and position > start and block.key("foot") in furniture
-        if (above.is_heading or above.text.endswith(":")) and not (is_menu or _STAMP.search(block.text)):
+        is_menu = block.is_trail and block.key("foot") in furniture
+        is_footer = position > start and (is_menu or _FOOTER_HEADING.match(above.text))
+        if (above.is_heading or above.text.endswith(":")) and not (is_footer or _STAMP.search(block.text)):
             return position + 1
     return start
 

@@ -56,7 +56,7 @@ _NAVIGATION_CLASSES = _names(
     contentstable list-of-tables list-of-figures list-of-examples list-of-procedures indexdiv wy-nav-side
     wy-breadcrumbs rst-versions rst-footer-buttons related-pages prev-next-area bd-sidebar-primary
     bd-sidebar-secondary bd-header-article md-sidebar md-header md-footer theme-doc-toc-mobile
-    theme-doc-toc-desktop pagination-nav navbox catlinks"""
+    theme-doc-toc-desktop theme-doc-card-container pagination-nav navbox catlinks"""
 )
 _CLASSES = (
     dict.fromkeys(
@@ -108,7 +108,7 @@ _ORNAMENT = re.compile(r"icon|anchor|katex-html|line-?number|tooltip|modal", re.
 _SPOKEN = re.compile(r"sr-only|visually-?hidden|screen-reader")
 _FURTHER_READING = re.compile(r"see also|further reading|references", re.I)
 _SMALL_PRINT = re.compile(
-    r"©|copyright|rights reserved|last (updated|modified)|helpful\?|(built|made) with", re.I
+    r"^tags:|©|copyright|rights reserved|last (updated|modified)|helpful\?|(built|made) with", re.I
 )
 
 # A box of links has less of its text outside them than this; a "See also" with descriptions has more.
@@ -168,7 +168,7 @@ class Clutter:
     def _has_the_title(self, header: LexborNode) -> bool:
         """Whether a header is the page's own, and not the site's."""
         titles = header.css("h1")
-        if len(titles) < len(self._content.css("h1")):
+        if len(titles) < self._title_count:
             return False
         return any(map(prose_length, titles)) or any(map(names_the_page, header.css("h2")))
 
@@ -179,6 +179,10 @@ class Clutter:
         if node.css_first("h1") is not None and node.css_first("p") is not None:
             return True
         return prose - sum(map(prose_length, node.css("li, dt"))) > _LONGEST_NOTICE
+
+    @cached_property
+    def _title_count(self) -> int:
+        return len(self._content.css("h1"))
 
     @cached_property
     def _prose(self) -> int:

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from wellread.convert import writing
 from wellread.convert.html.blocks import Block, Kind
+from wellread.convert.html.content import stands_alone
 from wellread.convert.html.writer import Attributes, Rule, Writer, tidy
 
 _LINE_CLASSES = frozenset({"line", "token-line", "code-line", "ec-line", "cm-line", "hljs-ln-line"})
@@ -15,7 +16,7 @@ _LINE_TAGS = frozenset({"div", "p", "li", "tr"})
 _CONTROL_TAGS = frozenset({"button", "script", "style", "svg", "clipboard-copy", "-comment"})
 _CONTROL_CLASS = re.compile(r"\b(copy|copybtn|copybutton|headerlink|md-annotation|md-code__nav)\b")
 _GUTTER_CLASS = re.compile(r"line-?n(o|um)|gutter|\b(lnt?|gl|hljs-ln-n)\b|user-select: ?none", re.I)
-_GUTTER_TEXT = re.compile(r"[\d\s]*\d[\s:.|]*")
+_GUTTER_TEXT = re.compile(r"\s*+\d[\d\s]*+[\s:.|]*+")
 # Whatever makes a block more than the sum of its text. Most blocks have none of it.
 _INTRICATE = re.compile(
     r"<(?:br|div|p|li|tr|button|script|style|svg|clipboard-copy|nav)\b"
@@ -134,7 +135,7 @@ def _span(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
         return
     has_lines = "<br" in markup or "<div" in markup
     text = _copied(node) if has_lines else node.text()
-    if has_lines and "\n" in text.strip() and _stands_alone(node):
+    if has_lines and "\n" in text.strip() and stands_alone(node):
         write_code(writer, node, attributes)
     elif code := tidy(text):
         _append_span(writer.run, text, code)
@@ -154,10 +155,6 @@ def _append_span(run: list[str], text: str, code: str) -> None:
         run.append(f"`{code}`")
     if text[-1].isspace():
         run.append(" ")
-
-
-def _stands_alone(node: LexborNode) -> bool:
-    return node.parent is not None and node.parent.text(strip=True) == node.text(strip=True)
 
 
 RULES: dict[str, Rule] = {

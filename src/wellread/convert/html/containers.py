@@ -10,8 +10,8 @@ from wellread.convert.html.code import write_code
 from wellread.convert.html.inline import EMPHASIS
 from wellread.convert.html.writer import LINE_BREAK, Attributes, Rule, Writer, tidy
 
-_CALLOUT_KINDS = ("note", "tip", "important", "caution", "warning", "danger")
-_CALLOUT_CLASSES = frozenset({*_CALLOUT_KINDS, "admonition", "callout", "alert"})
+_CALLOUT_KINDS = ("note", "tip", "info", "important", "caution", "warning", "danger")
+_CALLOUT_CLASSES = frozenset({*_CALLOUT_KINDS, "admonition", "callout", "alert"} - {"info"})
 _CAPTION_CLASS = re.compile(
     r"(admonition|alert|aside|callout|custom-block|topic|sidebar|code-?block)[-_]*(title|heading|caption)"
     r"|^(rubric|sd-summary-title)$",
@@ -34,6 +34,7 @@ def write_label(writer: Writer, node: LexborNode) -> None:
     blocks = writer.blocks_of(node, without=EMPHASIS)
     if len(blocks) == 1 and blocks[0].kind is Kind.PARAGRAPH and len(blocks[0].text) <= _LONGEST_LABEL:
         text = " ".join(blocks[0].text.split())
+        text = text.title() if text in _CALLOUT_KINDS else text  # Docusaurus capitalises them by style
         blocks = [Block(Kind.LABEL, f"**{_unspoken_warning(node, text)}{text}**")]
     writer.add(*blocks)
 

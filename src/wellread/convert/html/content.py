@@ -42,6 +42,13 @@ def prose_length(node: LexborNode) -> int:
     return text_length(node) - sum(map(text_length, node.css("a[href], script, style")))
 
 
+def stands_alone(node: LexborNode) -> bool:
+    """Whether there is no text directly before or after an element."""
+    return not any(
+        side is not None and side.is_text_node and side.text(strip=True) for side in (node.prev, node.next)
+    )
+
+
 def _bring_in_title(body: LexborNode, content: LexborNode) -> None:
     """Themes often set the heading and a summary in a band above the content."""
     heading = next(filter(names_the_page, body.css("h1")), None)

@@ -13,7 +13,7 @@ from wellread.convert.html.writer import Attributes, Rule, Writer
 
 # DocBook puts three wrappers between a section and its heading.
 _MOST_WRAPPERS = 5
-_CODE_SPAN = re.compile(r"(`+) ?(.+?) ?\1")
+_CODE_SPAN = re.compile(r"(?<!`)(`++) ?(.+?) ?\1")
 _LEADING_ESCAPE = re.compile(r"^\\(?=[#`~|<=-])")
 
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from selectolax.lexbor import LexborNode
 
+from wellread.convert.html.content import stands_alone
 from wellread.convert.html.writer import LINE_BREAK, Attributes, Rule, Writer, tidy
 
 LINK = "link"
@@ -13,6 +14,7 @@ IMAGE = "image"
 EMPHASIS = ("*", "**")
 """Styles that `Writer.blocks_of` can be told to do without."""
 
+_TITLES = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")
 _SPACE = f" \t\n\r\f\xa0{LINE_BREAK}"
 _PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑^") | {"↩︎", "↩️"}
 _FOOTNOTE_NUMBER = re.compile(r"\[?\^?(\w{1,4}|[*†‡])\]?")
@@ -130,18 +132,9 @@ def _pronunciation(writer: Writer, node: LexborNode, _: Attributes) -> None:
 
 def _button(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
     """A button that unfolds an answer holds the question; any other only says what it does."""
-    parent = node.parent
-    unfolds = (
-        "aria-expanded" in attributes and "aria-controls" in attributes and "aria-label" not in attributes
-    )
-    if unfolds or (
-        parent is not None and parent.text(strip=True) == node.text(strip=True) and _titles(parent)
-    ):
+    unfolds = {"aria-expanded", "aria-controls"} <= attributes.keys() and "aria-label" not in attributes
+    if unfolds or (node.parent is not None and node.parent.tag in _TITLES and stands_alone(node)):
         writer.write_inside(node)
-
-
-def _titles(node: LexborNode) -> bool:
-    return node.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")
 
 
 def _checkbox(writer: Writer, _: LexborNode, attributes: Attributes) -> None:

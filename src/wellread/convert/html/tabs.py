@@ -11,6 +11,8 @@ _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
 _OWN_LABELS = ("aria-label", "data-label", "data-title", "data-tab-name", "title")
 # How far above a strip's labels the element that also holds the panels may be.
 _MOST_WRAPPERS = 4
+# How far along from them, in elements and the white space between, the last panel may be.
+_MOST_SIBLINGS = 120
 
 
 def label_tabs(content: LexborNode) -> None:
@@ -60,7 +62,9 @@ def _panels_beside(branch: LexborNode, unlabelled: dict[int, LexborNode]) -> lis
     """The unlabelled panels in the elements that follow, as far as the next set of tabs."""
     found: list[LexborNode] = []
     sibling = branch.next
-    while sibling is not None and sibling.tag != "legend":
+    for _ in range(_MOST_SIBLINGS):
+        if sibling is None or sibling.tag == "legend":
+            break
         if sibling.is_element_node:
             panels = _distinct([sibling, *sibling.css(_PANELS)])
             found += [panel for panel in panels if panel.mem_id in unlabelled]
