@@ -165,6 +165,13 @@ def test_a_drawing_is_found_by_its_caption_and_labels():
     assert read("a.svg", drawing, label="The network").markdown == "The network\nLoad balancer"
 
 
+def test_a_drawings_label_is_read_without_its_shortened_copy():
+    drawing = (
+        "<svg><switch><foreignObject><p>Storage tank</p></foreignObject><text>Sto…</text></switch></svg>"
+    )
+    assert read("a.svg", drawing).markdown == "Storage tank"
+
+
 def test_plain_text_never_turns_into_structure():
     document = read("a.txt", "# not a heading\r\n```\r\nend")
     assert (document.markdown, document.first_line) == ("\\# not a heading\n\\```\nend", 1)

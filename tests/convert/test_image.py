@@ -89,13 +89,6 @@ def test_ocr_can_be_turned_off():
     assert ocr.read_image(saved(picture_of(WORDS)), Settings(ocr="never")) == ""
 
 
-def test_the_labels_of_an_svg_are_read_without_ocr():
-    svg = b"""<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"><title>Flow</title>
-    <style>text {fill: red}</style><text><tspan>Inlet</tspan><tspan>valve</tspan></text>
-    <switch><foreignObject><div>Storage tank</div></foreignObject><text>Stor...</text></switch></svg>"""
-    assert read(svg, ocr="never").markdown == "Flow\nInlet valve\nStorage tank"
-
-
 @needs_ocr
 def test_the_engine_starts_without_the_network(monkeypatch):
     def refuse(*arguments, **options):

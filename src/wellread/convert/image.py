@@ -1,31 +1,26 @@
 """Images to Markdown: what a page called them, and the text in them."""
 
 from collections.abc import Iterator
-from itertools import count, groupby
+from itertools import count
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any
-
-from lxml import etree
+from typing import TYPE_CHECKING
 
 from wellread.convert import ocr, writing
 from wellread.convert.pdf.markdown import write_pages
 from wellread.convert.pdf.scans import scanned_page
 from wellread.core.documents import Document
-from wellread.core.errors import Unreadable, Unsupported
+from wellread.core.errors import Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_SVG_REACH = 4096  # bytes; a licence comment may come first
-_BLANK = b"\xef\xbb\xbf \t\r\n"
 _LONGEST_TITLE = 120  # characters; a label may be a caption of several sentences
 
 
 def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
-    is_drawing = b"<svg" in resource.content[:_SVG_REACH] and resource.content.lstrip(_BLANK).startswith(b"<")
-    body = _drawn_text(resource.content) if is_drawing else _pictured_text(resource.content, settings)
+    body = _pictured_text(resource.content, settings)
     label = " ".join((resource.label or "").split())
     if not label and not body:
         raise Unsupported("the image has no text in it and no caption")
@@ -46,23 +41,6 @@ def _pictured_text(content: bytes, settings: Settings) -> str:
         ]
     text = write_pages(pages)
     return text.markdown if len(pages) > 1 else text.pages.get(1, "")
-
-
-def _drawn_text(content: bytes) -> str:
-    """The labels of an SVG drawing, which are text already."""
-    try:
-        root: Any = etree.fromstring(
-            content.lstrip(_BLANK), etree.XMLParser(resolve_entities=False, huge_tree=True)
-        )
-    except etree.XMLSyntaxError:
-        raise Unreadable("the drawing is truncated or is not well-formed SVG; export it again") from None
-    # Diagram editors write a label as HTML, followed by a shortened copy for viewers that cannot show it.
-    labels = [
-        " ".join(" ".join(element.itertext()).split())
-        for element in root.iter("{*}title", "{*}desc", "{*}text", "{*}foreignObject")
-        if element.getparent().find("{*}foreignObject") is None or element.tag.endswith("foreignObject")
-    ]
-    return writing.prose("\n".join(label for label, _ in groupby(filter(None, labels))))
 
 
 def _sheets(picture: "Image") -> Iterator["Image"]:

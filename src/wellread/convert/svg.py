@@ -30,5 +30,6 @@ def _texts(element: ElementTree.Element, tags: tuple[str, ...]) -> Iterator[str]
     if element.tag.rpartition("}")[2] in tags:
         yield " ".join(" ".join(element.itertext()).split())
     else:
-        for child in element:
+        # A label in HTML is followed by a shortened copy, for viewers that cannot show it.
+        for child in element[:1] if element.tag.endswith("switch") else element:
             yield from _texts(child, tags)

@@ -77,7 +77,7 @@ class Reading:
     def _take_resource(self, resource: Resource) -> None:
         fingerprint = _fingerprint(resource)
         known = self._known(resource.uri)
-        if known and known.fingerprint == fingerprint:
+        if known and self._is_sound(known) and known.fingerprint == fingerprint:
             self._confirm(known, resource.visit)
             return
         pages_before = self._furniture.pages_seen
@@ -139,15 +139,19 @@ class Reading:
         self._tally.skipped[reason] += 1
 
     def _known(self, uri: str) -> KnownResource | None:
-        """Only if it was stored whole, by today's converters."""
         with self._catalog.read() as db:
-            known = sources.known_resource(db, self._source.id, uri)
-        return known if known and known.fingerprint and known.conversion == self._conversion else None
+            return sources.known_resource(db, self._source.id, uri)
+
+    def _is_sound(self, known: KnownResource) -> bool:
+        """Whether it was stored whole, by today's converters."""
+        return known.fingerprint is not None and known.conversion == self._conversion
 
     def _recall(self, uri: str) -> Remembered | None:
         known, since = self._known(uri), self._source.reading_since
         if known is None:
             return None
+        if not self._is_sound(known):  # with no validators, it is sent again
+            return Remembered(Visit(), current=False)
         return Remembered(known.visit, current=since is not None and known.checked_at >= since)
 
     def _why_empty(self) -> str:
