@@ -22,10 +22,15 @@ _CPU_BATCH_TOKENS = 64
 # there are checked in one step. Tuned with SmolLM2-1.7B on questions about documentation.
 _MATCHED_TOKENS, _GUESSED_TOKENS = 2, 3
 _PROMPT_CACHE_MIB = 512  # earlier prompts kept for their prefixes, besides the latest
+# How long an OpenMP thread spins before it sleeps. With one of two cores busy, the default of 300,000 made
+# replies up to seven times slower than this; on an idle machine this costs nothing.
+_SPINS = 5000
 _POLL_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
 
 def import_runtime() -> Any:
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", str(_SPINS))
     try:
         import xllamacpp
     except ImportError as error:  # its Linux wheel needs the system's OpenMP, which slim images leave out
