@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.encoders.folders import CROSS_ENCODER, MINILM, TEXTS
+from tests.encoders.folders import CROSS_ENCODER, MINILM, TEXTS, make_folder
 from wellread.core.settings import Settings
 from wellread.encoders import open_embedder, open_reranker
 from wellread.encoders.layout import find_graph
@@ -35,11 +35,12 @@ def run_float32(tmp_path, monkeypatch):
     return run
 
 
-def test_the_float_embedder_matches_the_reference_and_int8_stays_close(run_float32):
+def test_the_float_embedder_matches_the_reference_and_int8_stays_close(run_float32, tmp_path):
     exact = np.array([tokens.mean(axis=0) for tokens in run_float32(MINILM, "tokens", zip(TEXTS))])
     exact /= np.linalg.norm(exact, axis=1, keepdims=True)
     np.testing.assert_allclose(exact[:, :6], FIRST_DIMENSIONS, atol=3e-4)
-    rounded = open_embedder(Settings(embedder=MINILM, device="cpu")).embed_passages(TEXTS)
+    copy = make_folder(tmp_path / "copy")  # under another name it is given the texts whole
+    rounded = open_embedder(Settings(embedder=copy, cache=tmp_path, device="cpu")).embed_passages(TEXTS)
     assert (exact * rounded).sum(axis=1).min() > 0.985
 
 

@@ -63,6 +63,12 @@ def test_the_name_of_a_special_token_is_only_text(embedder, name):
     assert np.array_equal(embedder.embed_query(f"a [{name}] b"), embedder.embed_query(f"a [ {name} ] b"))
 
 
+def test_only_the_default_model_is_given_the_gist(embedder, open_folder):
+    texts = ["`pump.stop()`", "pump stop"]
+    assert np.array_equal(*embedder.embed_passages(texts))
+    assert not np.array_equal(*open_folder().embed_passages(texts))
+
+
 def test_odd_texts_get_finite_vectors(embedder):
     assert np.isfinite(embedder.embed_passages(["", " ", "\x00", "\udcff", "数据库", "x" * 20_000])).all()
     assert embedder.embed_passages([]).shape == (0, 384)
@@ -78,7 +84,7 @@ def test_the_window_never_passes_the_position_table(open_folder):
 
 
 def test_an_e5_model_gets_its_prefixes(open_folder):
-    e5, plain = open_folder("my-e5-small"), open_embedder(Settings(embedder=MINILM))
+    e5, plain = open_folder("my-e5-small"), open_folder("plain")
     assert "passage: " in e5.name
     assert e5.overhead == 4
     assert np.array_equal(e5.embed_query("pump"), plain.embed_query("query: pump"))
@@ -120,9 +126,7 @@ def test_a_roberta_layout_counts_positions_from_two(open_folder, tmp_path):
         {f"roberta.{name}": each for name, each in weights.items()}, tmp_path / "mine/model.safetensors"
     )
     assert embedder.window == 512
-    assert np.array_equal(
-        embedder.embed_passages(TEXTS), open_embedder(Settings(embedder=MINILM)).embed_passages(TEXTS)
-    )
+    assert np.array_equal(embedder.embed_passages(TEXTS), open_folder("plain").embed_passages(TEXTS))
 
 
 @pytest.mark.parametrize(

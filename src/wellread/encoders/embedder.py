@@ -7,12 +7,13 @@ import numpy as np
 
 from wellread.core.progress import Observer
 from wellread.core.settings import Settings
-from wellread.encoders.layout import known_prefixes, read_config, read_pooling, read_prefixes
+from wellread.encoders.layout import known_prefixes, read_config, read_pooling, read_prefixes, takes_gist
 from wellread.encoders.once import once
 from wellread.encoders.protocols import Vectors
 from wellread.encoders.runtime import Runtime
 from wellread.encoders.tokenizer import Tokenizer
 from wellread.hub import ModelFiles
+from wellread.text.gist import gist
 
 if TYPE_CHECKING:
     from wellread.encoders.conversion import Head
@@ -56,6 +57,8 @@ class OnnxEmbedder:
 
     def _embed(self, prefix: str, texts: Sequence[str]) -> Vectors:
         tokenizer = self._tokenizer()
+        if takes_gist(self._files.name):
+            texts = [gist(text) for text in texts]
         vectors = self._runtime().run([tokenizer.encode(prefix + text) for text in texts], self._pool)
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         return vectors

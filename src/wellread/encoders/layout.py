@@ -35,12 +35,17 @@ _PREFIXES = {
     r"\bbge-\w+-en|arctic-embed|mxbai-embed": (_SEARCH_INSTRUCTION, ""),
 }
 _WINDOWS = {r"all-minilm": 256, r"paraphrase-": 128}
+_GIVEN_THE_GIST = r"all-minilm-l6"  # only where it was measured to cost nothing
 _POOLED_BY_CLS = r"\bbge-|arctic-embed|mxbai-embed"
 
 
 def known_prefixes(name: str) -> tuple[str, str]:
     """The texts that go before a query and a passage, as far as the model's name tells."""
     return next((pair for pattern, pair in _PREFIXES.items() if _is_named(name, pattern)), ("", ""))
+
+
+def takes_gist(name: str) -> bool:
+    return _is_named(name, _GIVEN_THE_GIST)
 
 
 def read_prefixes(files: ModelFiles) -> tuple[str, str]:

@@ -11,8 +11,7 @@ from wellread.encoders import Embedder
 from wellread.store import vectors
 from wellread.store.catalog import Catalog
 
-# Enough for batches of like length, and few enough that Ctrl-C waits only a second or so.
-PASSAGES_PER_COMMIT = 160
+PASSAGES_PER_COMMIT = 96  # keeps the workers busy, and Ctrl-C waits only a second or two
 
 
 class Embedding:
