@@ -1,11 +1,14 @@
 import base64
+import os
 import subprocess
 import tempfile
+from functools import partial
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler
 
 import pytest
 
 from tests.crawl.reading import read, reader_of, write
-from tests.crawl.website import Answer
+from tests.crawl.website import Answer, listening
 from wellread.core.errors import SourceError
 from wellread.crawl.git import files_uri
 from wellread.crawl.spelling import repository
@@ -110,3 +113,41 @@ def test_without_git_the_error_says_to_install_it(repo, monkeypatch):
 )
 def test_files_on_a_known_forge_are_named_by_their_web_pages(spelling, files):
     assert files_uri(repository(spelling)) == files
+
+
+class GitServer(BaseHTTPRequestHandler):
+    """Passes each request to git's own CGI program."""
+
+    def do_GET(self):
+        path, _, query = self.path.partition("?")
+        variables = {
+            "GIT_PROJECT_ROOT": str(self.server.root),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "REQUEST_METHOD": self.command,
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+            "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+            "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
+        }
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        reply = subprocess.check_output(["git", "http-backend"], input=body, env=os.environ | variables)
+        self.wfile.write(b"HTTP/1.0 200 OK\r\n" + reply)
+
+    def do_POST(self):
+        self.do_GET()
+
+
+def test_a_repository_is_cloned_from_a_git_server(repo, tmp_path):
+    git(tmp_path, "clone", "--bare", repo, "manual.git")
+    with listening(GitServer) as server:
+        server.root = tmp_path
+        reading = read(f"http://127.0.0.1:{server.server_port}/manual.git")
+    assert reading.kept == ["README.md", "docs/guide.md"]
+
+
+def test_a_repository_is_cloned_from_a_plain_web_server(repo, tmp_path):
+    git(tmp_path, "clone", "--bare", repo, "manual.git")
+    git(tmp_path / "manual.git", "update-server-info")
+    with listening(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        reading = read(f"http://127.0.0.1:{server.server_port}/manual.git")
+    assert reading.kept == ["README.md", "docs/guide.md"]

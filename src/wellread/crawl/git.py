@@ -30,6 +30,8 @@ _HOST_AND_NAME = re.compile(r"(?:\w+://)?(?:[^@/]+@)?([^/:]+)[:/](.+?)(?:\.git)?
 _HOOK_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}
 # A clone is many pages' worth of bytes. This stops one that hangs: 15 minutes by default.
 _PAGES_OF_TIME = 15
+# A repository on a plain web server cannot be cloned without its history.
+_ONLY_WHOLE_CLONES = re.compile(r"does not support (?:shallow|--depth)")
 _SYMLINK_MODE = b"120000"
 _SUBMODULE_MODE = b"160000"
 
@@ -96,8 +98,14 @@ class GitReader:
     def _clone(self, target: Path) -> None:
         branch = [f"--branch={self._remote.ref}"] if self._remote.ref else []
         # With symlinks off, git writes each as a small plain file, so none can lead out of the clone.
-        options = ["--quiet", "--depth=1", "--no-tags", "--template=", "--config=core.symlinks=false"]
-        self._git("clone", *options, *branch, "--", self._remote.url, str(target))
+        options = ["--quiet", "--single-branch", "--no-tags", "--template=", "--config=core.symlinks=false"]
+        arguments = [*options, *branch, "--", self._remote.url, str(target)]
+        try:
+            self._git("clone", "--depth=1", *arguments)
+        except SourceError as error:
+            if not _ONLY_WHOLE_CLONES.search(str(error)):
+                raise
+            self._git("clone", *arguments)
 
     def _remove_links(self, clone: Path) -> list[Skipped]:
         """Delete the stand-ins for symlinks, and .gitignore files, which do not apply to committed files."""
@@ -143,6 +151,7 @@ class GitReader:
     def _environment(self) -> dict[str, str]:
         variables = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
         variables |= {
+            "LANGUAGE": "en",
             "GIT_TERMINAL_PROMPT": "0",
             "GIT_ASKPASS": "",
             "SSH_ASKPASS": "",
