@@ -5,6 +5,7 @@ import zlib
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from itertools import chain
 
 import pytest
 
@@ -116,3 +117,12 @@ def test_an_invalid_header_is_refused_without_being_shown(site):
     with pytest.raises(NetError) as refusal:
         get(site, headers={"X-Key": "secret\nvalue"})
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("framing", [{}, {"Content-Length": "8"}])
+def test_a_body_that_stalls_is_cut_off_at_the_deadline_and_not_a_timeout_later(site, framing):
+    site.pages["/"] = Answer(chain([b"half"], iter(site.stopping.wait, True)), headers=framing)
+    with closing(Http(connections=1, seconds=0.2)) as http:
+        http._client.timeout = None
+        with pytest.raises(TooSlow):
+            http.get(f"{site.url}/", {}, max_bytes=MEGABYTE)

@@ -1,9 +1,11 @@
 """HTTP requests that are paced, retried, and limited in size and time."""
 
 import random
+import socket
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -213,11 +215,33 @@ def _body(response: httpx2.Response, max_bytes: int, deadline: float) -> bytes:
     if declared.isdecimal() and int(declared) > max_bytes:
         raise TooLarge(f"over {max_bytes} bytes")
     chunks, size = [], 0
-    for chunk in response.iter_bytes():
-        chunks.append(chunk)
-        size += len(chunk)
-        if size > max_bytes:
-            raise TooLarge(f"over {max_bytes} bytes")
-        if time.monotonic() > deadline:
-            raise TooSlow("the reply did not finish in time")
+    with _cut_off(response, deadline):
+        for chunk in response.iter_bytes():
+            chunks.append(chunk)
+            size += len(chunk)
+            if size > max_bytes:
+                raise TooLarge(f"over {max_bytes} bytes")
     return b"".join(chunks)
+
+
+@contextmanager
+def _cut_off(response: httpx2.Response, deadline: float) -> Iterator[None]:
+    """Hang up at the deadline. The library's own timeout starts afresh with every piece that arrives."""
+    connection = response.extensions["network_stream"].get_extra_info("socket")
+    late = threading.Event()
+
+    def hang_up() -> None:
+        late.set()
+        with suppress(OSError):
+            # Beneath TLS, whose state belongs to the thread that is reading.
+            socket.socket.shutdown(connection, socket.SHUT_RDWR)
+
+    timer = threading.Timer(deadline - time.monotonic(), hang_up)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if late.is_set():
+            raise TooSlow("the reply did not finish in time") from None
