@@ -2,6 +2,8 @@ import pytest
 
 from tests.crawl.reading import read
 from tests.crawl.website import Answer, page, redirect
+from wellread.convert import convert
+from wellread.core.settings import Settings
 from wellread.crawl.scope import scope_folder
 from wellread.crawl.urls import on_site_of
 
@@ -184,3 +186,18 @@ def test_with_ocr_figures_are_read_with_their_labels_outside_the_scope_and_the_l
     assert reading.resources["/_images/flow.png"].label == "Flow\nHow it runs"
     assert (reading.reader.complete, other_site.requests) == (True, [])
     assert read(f"{site.url}/docs/").kept == ["/docs/"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "title"),
+    [
+        ("/en/stable/", "Install"),
+        ("/en/1.0/", "Install (1.0)"),
+        ("/fr/stable/", "Install (fr)"),
+        ("/docs/pt-BR/v2/guide/", "Install (pt-BR, v2)"),
+    ],
+)
+def test_a_page_of_another_version_or_language_says_so_in_its_title(site, folder, title):
+    site.pages = {folder: page("Unpack it.", head="<title>Install</title>")}
+    [document] = convert(read(site.url + folder).resources[folder], Settings())
+    assert document.title == title

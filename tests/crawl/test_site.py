@@ -245,3 +245,23 @@ def test_a_page_stored_without_validators_is_read_again(chain):
         for uri, known in read(chain.url).stored().items()
     }
     assert list(read(chain.url, stored).resources) == ["/", "/a", "/b"]
+
+
+def test_few_downloads_are_held_ahead_of_the_reader(site):
+    files = {f"/{n}.pdf": Answer(f"%PDF-{n}", type="application/pdf") for n in range(30)}
+    site.pages = {"/": page("Home", *files)} | files
+    asked = []
+    found = reader_of(site.url).read(lambda url: asked.append(url))
+    next(found), next(found)
+    assert sum(url.endswith(".pdf") for url in asked) == Settings().connections
+    assert len(list(found)) == len(files) - 1
+
+
+@pytest.mark.parametrize("heading", ["Page not found", "404", "Error 404 - Page Not Found!"])
+def test_a_not_found_page_sent_as_a_success_is_a_dead_link(site, heading):
+    site.pages = {"/": page("Home", "gone", "errors/404", "long")}
+    site.otherwise = f"<title>Acme</title><h1>{heading}</h1><p>Sorry, nothing is here.</p>"
+    site.pages["/errors/404"] = f"<h1>{heading}</h1><p>The API answers this for an unknown id.</p>"
+    site.pages["/long"] = f"<h1>{heading}</h1><p>{'Check the routes in turn. ' * 30}</p>"
+    reading = read(site.url)
+    assert (sorted(reading.kept), reading.skipped) == (["/", "/errors/404", "/long"], {"/gone": "dead link"})

@@ -4,6 +4,7 @@ Workers fetch a bounded number of pages ahead, but every decision is taken here,
 the order in which pages were asked for. So what is kept never depends on which reply came first.
 """
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -32,6 +33,9 @@ READ_AHEAD_PER_CONNECTION = 4
 _SHARE_COMMITTED = 0.25
 _OUTAGES_IN_A_ROW = 8
 _DUPLICATE = "duplicate"
+_DOWNLOAD = re.compile(
+    r"\.(?:pdf|docx|pptx|xls[xmb]?|ods|epub|[ct]sv|jsonl?|ipynb|sqlite3?|db|tiff?)(?:$|[?&])", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +119,9 @@ class Crawl:
         if (limit := self._options.max_pages) is not None:
             room = limit - self.pages_kept
             most = min(most, room, max(1, int(room * _SHARE_COMMITTED)) if self._options.topic else room)
-        while self._agenda.pages and len(self._turns) < most and not self._markdown_must_wait():
+        while self._agenda.pages and len(self._turns) < most:
+            if self._markdown_must_wait() or self._download_must_wait():
+                break
             link = self._agenda.pages.take_best()
             if main_edition := self._main_edition_of(link.url):
                 self._bring_forward(main_edition)
@@ -125,6 +131,13 @@ class Crawl:
         """Any HTML page still on its way may link to the page that the next Markdown file is a copy of."""
         is_markdown = pages_copied_by(self._agenda.pages.best().url)
         return bool(is_markdown) and not all(pages_copied_by(turn.link.url) for turn in self._turns)
+
+    def _download_must_wait(self) -> bool:
+        """Files can be a thousand times the size of a page, so only one for each connection is held."""
+        if not _DOWNLOAD.search(self._agenda.pages.best().url):
+            return False
+        held = sum(bool(_DOWNLOAD.search(turn.link.url)) for turn in self._turns)
+        return held >= self._visitor.settings.connections
 
     def _queue(self, link: Link) -> None:
         self._turns.append(_Turn(link) if self._may_repeat(link.url) else self._request(link))

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from wellread.core.sources import Visit
 from wellread.crawl.shells import Filling, filling_of
-from wellread.crawl.urls import name_of, on_site_of, resolve
+from wellread.crawl.urls import name_of, on_site_of, path_of, resolve
 
 HTML, NOINDEX, NOFOLLOW, LISTING, LOGIN = "html", "noindex", "nofollow", "listing", "login"
 
@@ -27,6 +27,9 @@ _CAPTION_REACH = 4  # An image may sit in a link, a paragraph and a wrapper insi
 # A page that forwards its visitor says little more than that it has moved.
 _LONGEST_FORWARDING_TEXT = 500
 _LONGEST_LOGIN_TEXT = 1000
+_LONGEST_NOT_FOUND_TEXT = 400
+_NOT_FOUND = re.compile(r"(?:error )?404\W*(?:(?:page )?not found\W*)?|page not found\W*", re.IGNORECASE)
+_ABOUT_ERRORS = re.compile(r"404|not.?found|error|status", re.IGNORECASE)
 _LONGEST_LINK_TEXT = 120
 # The parser's time grows with the square of the depth: 50,000 nested elements took 5 s.
 _MOST_OPEN_TAGS = 10_000
@@ -40,6 +43,7 @@ class Scan:
     visit: Visit
     forwards_to: str | None = None
     filling: Filling = Filling.ALL
+    says_not_found: bool = False
 
 
 def is_html(content: bytes, media_type: str | None) -> bool:
@@ -80,7 +84,17 @@ def scan_html(url: str, content: bytes, charset: str | None, *, with_texts: bool
         wording_digest=digest(words.translate(None, b"0123456789-")),
     )
     target = resolve(base, forward[1]) if forward and len(words) < _LONGEST_FORWARDING_TEXT else None
-    return Scan(visit, None if target == url else target, filling_of(tree, text, scripts, fallback))
+    return Scan(
+        visit,
+        None if target == url else target,
+        filling_of(tree, text, scripts, fallback),
+        len(words) < _LONGEST_NOT_FOUND_TEXT and _says_not_found(url, [*headings, title][0]),
+    )
+
+
+def _says_not_found(url: str, heading: str) -> bool:
+    """Some servers answer 200 for a dead link. A page about that error has it in its address too."""
+    return bool(_NOT_FOUND.fullmatch(heading)) and not _ABOUT_ERRORS.search(path_of(url))
 
 
 def markdown_links(url: str, text: str) -> dict[str, str]:

@@ -8,6 +8,7 @@ from wellread.core.settings import MEGABYTE, Settings
 from wellread.core.sources import Remembered, Resource, Skipped, SourceOptions, Visit
 from wellread.crawl.browser import Browser, NoBrowser, RenderFailed
 from wellread.crawl.client import Client, TooManyRedirects
+from wellread.crawl.editions import edition_label
 from wellread.crawl.frontier import Link
 from wellread.crawl.limits import too_large, too_slow
 from wellread.crawl.logins import is_login_redirect
@@ -120,7 +121,7 @@ class Visitor:
             link.label,
         )
         if is_html(reply.content, reply.media_type):
-            return self._read_html(resource, reply)
+            return self._read_html(replace(resource, label=edition_label(link.url)), reply)
         is_markdown = resource.name.endswith((".md", ".mdx", "llms.txt"))
         links = markdown_links(link.url, reply.content.decode(errors="replace")) if is_markdown else {}
         texts = tuple(links.values()) if self.options.topic else ()
@@ -133,6 +134,8 @@ class Visitor:
         if scan.forwards_to:
             return _moved(url, scan.forwards_to)
         if render != "always" and scan.filling is Filling.ALL:
+            if scan.says_not_found:
+                return Skipped(url, DEAD_LINK)
             return _page(resource, scan.visit, reply)
         unrendered = replace(resource, visit=scan.visit) if scan.filling is Filling.SOME else None
         if render == "never":
@@ -147,6 +150,8 @@ class Visitor:
             return _moved(url, rendered.left_for)
         content = rendered.html.encode(errors="replace")
         scan = scan_html(url, content, "utf-8", with_texts=with_texts)
+        if scan.says_not_found:
+            return Skipped(url, DEAD_LINK)
         if rendered.is_blank and not scan.visit.links:
             return Trouble("stays empty even in a browser; check that its scripts load")
         # No validators are kept: a shell stays the same while the data that fills it changes.
