@@ -107,3 +107,22 @@ def test_the_text_in_a_figure_is_read_just_before_its_caption():
         text(72, 430, "Figure 1: The outlet"),
     ]
     assert read(drawn(page), ocr="auto").markdown.endswith("Relief valve\n\nFigure 1: The outlet")
+
+
+def linked(target, left, right):
+    return lambda canvas: canvas.linkURL(target, (left, 597, right, 610))
+
+
+def test_a_link_keeps_its_target():
+    page = [text(72, 600, "See the staff portal."), linked("https://example.com/a (b)", 108, 160)]
+    assert blocks(drawn(page)) == ["See the [staff portal](https://example.com/a%20%28b%29)."]
+
+
+def test_a_link_keeps_a_target_that_has_its_label_in_it():
+    page = [text(72, 600, "portal"), linked("https://example.com/portal", 70, 103)]
+    assert blocks(drawn(page)) == ["[portal](https://example.com/portal)"]
+
+
+@pytest.mark.parametrize("line", ["portal or the other portal", "example.com"])
+def test_a_link_is_left_as_text_when_its_place_is_in_doubt_or_its_label_is_its_address(line):
+    assert blocks(drawn([text(72, 600, line), linked("https://example.com/", 70, 103)])) == [line]

@@ -14,7 +14,7 @@ import pypdfium2.raw as pdfium
 
 from wellread.convert.pdf.frames import Frame
 from wellread.convert.pdf.geometry import Box, Figure, Page, Phrase
-from wellread.convert.pdf.graphics import Graphics, read_fields, read_graphics, wide_string
+from wellread.convert.pdf.graphics import Graphics, read_fields, read_graphics, read_links, wide_string
 from wellread.convert.pdf.phrases import (
     prevailing_turns,
     sideways_phrases,
@@ -86,6 +86,7 @@ class PdfFile:
                 frame = Frame(page.get_bbox(), prevailing_turns(words, page.get_rotation() // 90))
                 graphics = read_graphics(page.raw, frame)
                 fields = read_fields(page.raw, self._document.formenv, frame, len(words))
+                links = read_links(page.raw, self._document.raw, words)
         except pypdfium2.PdfiumError:
             return None
         self._turns[number] = frame.turns
@@ -103,6 +104,7 @@ class PdfFile:
             tuple(Figure(box.left, box.top, box.right, box.bottom) for box in graphics.images),
             scanned=_is_scan(phrases, graphics, frame.page),
             garbled=lost > _STRAY_SYMBOLS,
+            links=tuple(links),
         )
 
     def picture(self, page: Page, scale: float) -> "Image":

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from wellread.core.documents import Link
+
 PHRASE_GAP = 0.7
 """In ems: wider than a space in any font, and narrower than the gap between columns or cells."""
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤❖◆◇✓✔"
@@ -91,6 +93,7 @@ class Page:
     """Whatever text it has can be had only by OCR."""
     garbled: bool = False
     """Some of its text was left out, being in a font that maps to no letters."""
+    links: tuple[Link, ...] = ()
 
 
 def bounds(boxes: Sequence[Box]) -> tuple[float, float, float, float]:

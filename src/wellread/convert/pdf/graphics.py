@@ -1,10 +1,10 @@
-"""What a page holds besides its text: rules, images and filled fields. Callers hold the PDFium lock."""
+"""What a page holds besides its text: rules, images, links and fields. Callers hold the PDFium lock."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -12,6 +12,8 @@ from pypdfium2 import PdfMatrix
 
 from wellread.convert.pdf.frames import Frame
 from wellread.convert.pdf.geometry import Box, Phrase, Style
+from wellread.convert.pdf.words import Word
+from wellread.core.documents import Link
 
 # In points.
 _THICKEST_RULE = 3.5
@@ -132,6 +134,34 @@ def _entry(annotation: Any, form: Any) -> str:
         case pdfium.FPDF_FORMFIELD_TEXTFIELD | pdfium.FPDF_FORMFIELD_COMBOBOX | pdfium.FPDF_FORMFIELD_LISTBOX:
             return wide_string(partial(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation))
     return ""
+
+
+def read_links(page: Any, document: Any, words: Sequence[Word]) -> list[Link]:
+    """Each run of words that lies under a link to the web."""
+    areas = list(_link_areas(page, document))
+
+    def target_of(word: Word) -> str:
+        x, y = (word.box[0] + word.box[2]) / 2, (word.box[1] + word.box[3]) / 2
+        return next((target for box, target in areas if box.holds(Box(x, y, x, y))), "")
+
+    runs = groupby(words if areas else (), target_of)
+    links = (
+        Link(target, " ".join(word.text for word in run).strip(".,;:()")) for target, run in runs if target
+    )
+    return [link for link in links if any(map(str.isalpha, link.label))]
+
+
+def _link_areas(page: Any, document: Any) -> Iterator[tuple[Box, str]]:
+    """In PDF coordinates, as words are."""
+    position, link, rect = ctypes.c_int(), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
+    while pdfium.FPDFLink_Enumerate(page, position, ctypes.byref(link)):
+        action = pdfium.FPDFLink_GetAction(link)
+        buffer = ctypes.create_string_buffer(pdfium.FPDFAction_GetURIPath(document, action, None, 0))
+        pdfium.FPDFAction_GetURIPath(document, action, buffer, len(buffer))
+        target = buffer.value.decode(errors="replace")
+        if target.startswith(("http://", "https://", "mailto:")) and pdfium.FPDFLink_GetAnnotRect(link, rect):
+            (left, right), (low, high) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
+            yield Box(left, low, right, high), target
 
 
 def wide_string(getter: Callable[[Any, int], int]) -> str:

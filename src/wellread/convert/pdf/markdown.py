@@ -11,6 +11,7 @@ from wellread.convert.pdf.furniture import without_furniture
 from wellread.convert.pdf.geometry import FIGURES, Figure, Grid, Page, commonest_size
 from wellread.convert.pdf.headings import shown_title, with_headings
 from wellread.convert.pdf.hyphens import Unwrapper
+from wellread.convert.pdf.links import with_links
 from wellread.convert.pdf.ruled_tables import with_ruled_tables
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def write_pages(pages: Sequence[Page], outline: Sequence["Bookmark"] = ()) -> Te
             before[-1], after[0] = _across_pages(before[-1], after[0])
     unwrapper = Unwrapper(_texts(blocks))
     written = {number: "\n\n".join(filter(None, _write(page, unwrapper))) for number, page in blocks.items()}
+    written = {page.number: with_links(written[page.number], page.links) for page in pages}
     title = shown_title(next(filter(None, blocks.values()), []), body.size)
     return Text({number: text for number, text in written.items() if text}, unwrapper.unwrap(title))
 
