@@ -51,6 +51,8 @@ def test_a_date_that_is_unclear_is_not_guessed(date):
         ("Underlined\n===\n", "Underlined"),
         ('<h1 align="center">Tea &amp; cake</h1>\n', "Tea & cake"),
         ("## Opening\n\ntext\n", "Opening"),
+        ("## Opening\n\n### Part\n", "Opening"),
+        ("## Introduction\n\ntext\n\n## Steps\n", "guide"),
         ("text\n\n## Later\n", "guide"),
         ("# C#\n", "C#"),
     ],

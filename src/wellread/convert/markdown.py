@@ -70,14 +70,17 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
 
 
 def title_of(markdown: str) -> str:
-    """The first top-level heading, or else a heading of any level that opens the text."""
-    opening, previous, started = "", "", False
+    """The first top-level heading, or else a heading that opens the text and outranks all the others."""
+    opening, level, previous, started = "", 0, "", False
     for line, fence in fenced_lines(markdown):
         line = "" if fence else line.rstrip()
         if heading := _HEADING.match(line):
             if len(heading[1]) == 1:
                 return opening or _plain(heading[2])
-            opening = opening if started else _plain(heading[2])
+            if not started:
+                opening, level = _plain(heading[2]), len(heading[1])
+            elif len(heading[1]) <= level:
+                opening = ""
         elif previous and line and not line.strip("="):
             return opening or _plain(previous)
         elif tagged := _HTML_TITLE.search(line[:1000]):
