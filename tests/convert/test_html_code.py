@@ -85,3 +85,8 @@ _PLACES = [
 def test_any_code_survives_character_for_character_wherever_it_is(code, place):
     page = place.format(f"<pre>\n{escape(code)}</pre>")
     assert fences(markdown(page)) == [("", code.removesuffix("\n") + "\n")]
+
+
+def test_a_wiki_exports_code_keeps_its_language():
+    markup = '<pre data-syntaxhighlighter-params="brush: java; gutter: false">int a;</pre>'
+    assert fences(markdown(markup)) == [("java", "int a;\n")]

@@ -71,3 +71,24 @@ def test_absurd_spans_do_not_multiply_the_text():
 
 def test_malformed_spans_count_as_one():
     assert rows(table('<tr><th>A<th>B<tr><td colspan="wide">1<td rowspan="-2">2')) == [["A", "B"], ["1", "2"]]
+
+
+def test_a_cell_with_only_an_icon_says_what_the_icon_means():
+    icons = {
+        '<svg role="img" aria-label="No"></svg>': "No",
+        "<svg><title>Beta</title></svg>": "Beta",
+        '<i class="fa fa-check"></i>': "✓",
+        '<span><i class="bi bi-x"></i></span>': "✗",
+        '<input type="checkbox" checked>': "[x]",
+        '<button><svg aria-label="Copy"></svg></button>': "",
+    }
+    text = table("<tr><th>Feature<th>Pro" + "".join(f"<tr><td>SSO<td>{icon}" for icon in icons))
+    assert [row[1] for row in rows(text)[1:]] == list(icons.values())
+
+
+def test_a_table_made_of_roles_is_kept_by_row():
+    text = markdown(
+        '<div role="table"><div role="row"><b role="columnheader">Key</b><b role="columnheader">Use</b></div>'
+        '<div role="rowgroup"><div role="row"><div role="cell">x</div><div role="cell">Cut</div></div></div>'
+    )
+    assert rows(text) == [["Key", "Use"], ["x", "Cut"]]

@@ -108,7 +108,7 @@ def _language(block: LexborNode) -> str:
     for node in _carriers(block):
         attributes = node.attributes
         classes = attributes.get("class") or ""
-        named = _LANGUAGE_CLASS.search(classes)
+        named = _LANGUAGE_CLASS.search(attributes.get("data-syntaxhighlighter-params") or classes)
         name = attributes.get("data-language") or attributes.get("data-lang") or (named and named[1])
         if not name and node.tag == "pre":
             name = "mermaid" if classes == "mermaid" else attributes.get("lang")

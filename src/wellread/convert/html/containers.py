@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 from wellread.convert.html.blocks import FLOWING, Block, Kind, run_in_labels
 from wellread.convert.html.code import write_code
 from wellread.convert.html.inline import EMPHASIS
+from wellread.convert.html.tables import write_role_table
 from wellread.convert.html.writer import LINE_BREAK, Attributes, Rule, Writer, tidy
 
 _CALLOUT_KINDS = ("note", "tip", "info", "important", "caution", "warning", "danger")
@@ -55,6 +56,8 @@ def _group(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
     classes = attributes.get("class")
     if classes and _is_caption(classes):
         write_label(writer, node)
+        return
+    if attributes.get("role") in ("table", "grid") and write_role_table(writer, node, attributes):
         return
     if classes == "fragment" and node.css_first("div.line") is not None:  # Doxygen's code
         write_code(writer, node, attributes)

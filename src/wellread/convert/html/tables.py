@@ -9,13 +9,15 @@ from selectolax.lexbor import LexborNode
 from wellread.convert import writing
 from wellread.convert.html.blocks import GAP, Block, Kind
 from wellread.convert.html.code import is_gutter
-from wellread.convert.html.writer import Attributes, Rule, Writer
+from wellread.convert.html.writer import Attributes, Rule, Writer, tidy
 
 # Spans and padding may multiply a table's cells this much, beyond a size that is harmless anyway.
 _MOST_GROWTH = 20
 _HARMLESS_CELLS = 50_000
 _LEADING_ESCAPE = re.compile(r"^\\(?=[#`~|<=-])", re.MULTILINE)
 _STOPS = (".", ":", ";", ",", "?", "!", ".)", "。", "→")
+_CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
+_SIGN = re.compile(r"\b(?:(?P<tick>check|checkmark|tick)|times|xmark|cross|close|(?<=-)x)\b")
 _HEADING_LINE = re.compile(r"^#+ | \{#\S+\}$")
 
 
@@ -34,7 +36,22 @@ _Grid = list[list[_Cell]]
 
 
 def _table(writer: Writer, node: LexborNode, attributes: Attributes) -> None:
-    rows = _rows(node)
+    _write_table(writer, node, attributes, _rows(node))
+
+
+def write_role_table(writer: Writer, node: LexborNode, attributes: Attributes) -> bool:
+    """Write a table that is built from `<div role="row">` and the like, if that is what this is."""
+    rows = [
+        [cell for cell in row.iter() if cell.attributes.get("role") in _CELL_ROLES]
+        for row in node.css("[role=row]")
+    ]
+    held = sum(len(cell.text(strip=True)) for row in rows for cell in row)
+    if is_table := bool(held) and held == len(node.text(strip=True)):
+        _write_table(writer, node, attributes, rows)
+    return is_table
+
+
+def _write_table(writer: Writer, node: LexborNode, attributes: Attributes, rows: list[_Row]) -> None:
     places = None if _is_layout(node, attributes, rows) else _lay_out(rows)
     writer.end_paragraph()
     writer.write(child for child in node.iter() if child.tag == "caption")
@@ -110,7 +127,25 @@ def _read_cell(writer: Writer, node: LexborNode) -> _Cell:
         if block.kind not in (Kind.CODE, Kind.TABLE, Kind.MARK) and block is not GAP
     ]
     displaced = tuple(block for block in blocks if block.kind in (Kind.CODE, Kind.TABLE))
+    if not words and not displaced and (meaning := _icon_meaning(node)):
+        words = [meaning]
     return _Cell(_in_one_line(words), displaced, is_header, tuple(words))
+
+
+def _icon_meaning(cell: LexborNode) -> str:
+    """What a cell says when all that it holds is a tick, a cross or another icon."""
+    for node in cell.css("svg, i, span, div, use, input[type=checkbox]"):
+        attributes = node.attributes
+        if node.tag == "input":
+            return "[x]" if "checked" in attributes else ""
+        if node.parent is not None and node.parent.tag in ("a", "button"):
+            return ""
+        title = node.css_first("title")
+        if name := attributes.get("aria-label") or attributes.get("title") or (title and title.text()):
+            return tidy(name)
+        if sign := _SIGN.search(f"{attributes.get('class')} {attributes.get('href')}"):
+            return "✓" if sign["tick"] else "✗"
+    return ""
 
 
 def _in_one_line(paragraphs: list[str]) -> str:
