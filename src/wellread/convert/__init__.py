@@ -17,7 +17,7 @@ __all__ = ["convert", "version", "wants"]
 Converter = Callable[[Resource, Settings], Iterator[Document | Failure]]
 
 # Raise this whenever a converter's output changes, so that stored documents are read again.
-_REVISION = 1
+_REVISION = 2
 
 # PostgreSQL refuses NUL, UTF-8 cannot hold a lone surrogate, and a terminal would obey the rest.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

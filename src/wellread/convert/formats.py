@@ -68,7 +68,10 @@ _IMAGE = _Kind(
     "image/png image/jpeg image/gif image/webp image/bmp image/tiff",
     binary=True,
 )
+_MIME = _Kind("mime", "a message or saved page", ".eml .mht .mhtml", "message/rfc822 multipart/related")
+_MARKED_UP_SHEET = _Kind("tables.markup", "an HTML or XML table", "")
 _KINDS = (
+    _MIME,
     *(_HTML, _MARKDOWN, _TEXT, _CODE, _DELIMITED, _PDF, _DOCX, _PPTX, _EPUB, _WORKBOOK, _SQLITE, _IMAGE),
     _Kind("svg", "an SVG drawing", ".svg", "image/svg+xml"),
     _Kind("rst", "reStructuredText", ".rst .rest", "text/x-rst"),
@@ -110,6 +113,8 @@ _IMAGE_MAGIC = re.compile(
 _COMPRESSED_MAGIC = (b"\x1f\x8b\x08", b"\xfd7zXZ\x00", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd")
 _ZIP_PARTS = {"word/": _DOCX, "ppt/": _PPTX, "xl/": _WORKBOOK, "META-INF/container.xml": _EPUB}
 _PRIVATE_KEY = re.compile(rb"\s*-----BEGIN [A-Z ]*PRIVATE KEY")
+_MIME_HEADERS = re.compile(rb"(?:(?:[\w-]+:|[ \t]).*\n)*?MIME-Version: 1\.0", re.IGNORECASE)
+_XML_WORKBOOK = re.compile(rb"<(?:ss:)?Workbook\s[^<>]*urn:schemas-microsoft-com:office:spreadsheet")
 _WEB_PAGE = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]",
     re.IGNORECASE | re.DOTALL,
@@ -128,6 +133,8 @@ def identify(resource: Resource) -> Format:
         return _despite(claimed, actual)
     if claimed is not _HTML and (reason := _why_unwanted(resource.name)):
         raise Unsupported(reason)
+    if _suffix(resource.name) == ".xml" and _XML_WORKBOOK.search(resource.content[:_HEAD_BYTES]):
+        return Format(_MARKED_UP_SHEET.converter)
     if claimed is None:
         return Format(_unlabelled(resource).converter)
     return _despite(claimed, _without_signature(resource, claimed))
@@ -240,7 +247,7 @@ def _without_signature(resource: Resource, claimed: _Kind) -> _Kind:
     is_page = _WEB_PAGE.match(resource.content[:_HEAD_BYTES])
     # Reporting tools often export a web page or a CSV file under this name, since Excel opens both.
     if _suffix(resource.name) == ".xls" and _is_text(resource):
-        return _HTML if _opens_with_tag(resource.content) else _DELIMITED
+        return _MARKED_UP_SHEET if _opens_with_tag(resource.content) else _DELIMITED
     if is_page and (claimed.binary or claimed.converter in ("tables.delimited", "jsonl", "notebook")):
         raise Unreadable(
             f"a web page, not {claimed.called}: probably an error or sign-in page; download it again"
@@ -257,6 +264,8 @@ def _without_signature(resource: Resource, claimed: _Kind) -> _Kind:
 def _unlabelled(resource: Resource) -> _Kind:
     if _WEB_PAGE.match(resource.content[:_HEAD_BYTES]):
         return _HTML
+    if _MIME_HEADERS.match(resource.content[:_HEAD_BYTES]):
+        return _MIME
     if not _is_text(resource):
         remedy = _SAVE_AS.get(_suffix(resource.name))
         raise Unreadable(remedy) if remedy else Unsupported("a binary file")

@@ -152,3 +152,21 @@ def test_any_grid_gives_rectangular_tables_and_loses_no_value(rows):
     for table in document.tables:
         assert len({column.name.lower() for column in table.columns}) == len(table.columns)
         assert all(len(row) == len(table.columns) for row in table.rows)
+
+
+def test_comment_lines_stay_text_whatever_commas_they_hold():
+    document = read("t.csv", "# scale 4, firmware 2\n#\n# units: none, kg\npart,weight\nbolt,1\nnut,2\n")
+    [table] = document.tables
+    assert ([column.name for column in table.columns], table.rows) == (
+        ["part", "weight"],
+        (("bolt", 1), ("nut", 2)),
+    )
+    assert "scale 4, firmware 2\n\nunits: none, kg" in document.markdown
+
+
+def test_a_comment_as_wide_as_the_header_is_not_taken_for_it():
+    assert only_table("# scale 4, firmware 2\npart,weight\nbolt,1\nnut,2\n")[0] == ["part", "weight"]
+
+
+def test_a_header_may_start_with_a_number_sign():
+    assert only_table("# of units,part\n4,bolt\n9,nut\n")[0] == ["# of units", "part"]

@@ -5,6 +5,7 @@ from datetime import date, time, timedelta
 
 import openpyxl
 import pytest
+from openpyxl.comments import Comment
 
 from tests.convert.reading import read
 from wellread.core.errors import Unreadable
@@ -154,3 +155,12 @@ def test_real_workbooks_give_named_columns_and_rows(shared_data):
     tables = [table for path in paths for table in read(path.name, path.read_bytes()).tables]
     assert len(tables) > len(paths) > 0
     assert all(table.rows and "column 1" not in names(table) for table in tables)
+
+
+def test_a_comment_is_kept_in_the_text_with_the_cell_that_it_is_on():
+    book = workbook(["Region", "Units"], ["North", 4], ["South", 9])
+    book.active["B2"].comment = Comment("An estimate,\nnot a count.", "")
+    book.active["F9"].comment = Comment("[Threaded comment]\n\nYour version…\n\nComment:\n Recount?", "")
+    document = read("t.xlsx", saved(book))
+    assert document.markdown.endswith("Comment on North, 4: An estimate, not a count.\n\nComment: Recount?")
+    assert document.tables[0].rows == (("North", 4), ("South", 9))

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 
 from wellread.convert.decoding import decode
 from wellread.convert.tables.cells import Row
+from wellread.convert.tables.headers import header_evidence
 from wellread.convert.tables.limits import check_size
 from wellread.convert.tables.sheets import Sheet, document_from, tidy
 from wellread.core.documents import Document
@@ -26,6 +27,7 @@ _LONGEST_FIELD = 2**31 - 1
 
 _DECLARATION = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
 _FENCED = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
+_COMMENTS = re.compile(r"(?:#+(?: .*)?\n)+(?=.)")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping leading zeros
 _DECIMAL_COMMA = re.compile(r"-?[\d.]+(,\d+)?")
 
@@ -35,16 +37,42 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
     text = decode(resource.content, resource.charset)
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
+    comments, text = _without_comments(text)
     if declared := _DECLARATION.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = _separator(text[:_SAMPLE_CHARACTERS])
     rows, notes = _rows(text, separator)
+    rows[:0] = [*([comment] for comment in comments), []] if comments else []
     width = max(map(len, rows), default=0)
     check_size(len(rows), width, settings)
     grid = [[*map(_cell, row), *[""] * (width - len(row))] for row in rows]
     name = PurePosixPath(resource.name).stem or "table"
     yield document_from(resource.uri, "csv", [Sheet(name, grid, notes)])
+
+
+def _without_comments(text: str) -> tuple[list[str], str]:
+    """The `# ` lines that instruments and scripts put first, whose commas part no cells."""
+    found = _COMMENTS.match(text)
+    if not found:
+        return [], text
+    *comments, last = found[0].removesuffix("\n").split("\n")
+    rest = text[found.end() :]
+    if _is_header(last, rest):
+        rest = f"{last}\n{rest}"
+    else:
+        comments.append(last)
+    return [comment for line in comments if (comment := line.strip("# \t,;"))], rest
+
+
+def _is_header(line: str, rest: str) -> bool:
+    """As `# of units,price` is, above rows as wide that have no header of their own."""
+    sample = rest[:_SAMPLE_CHARACTERS]
+    separator = _separator(sample)
+    reader = csv.reader([line, *sample.split("\n")[:_SAMPLE_ROWS]], delimiter=separator)
+    header, *rows = (row for row in reader if row)
+    first, *below = [row for row in rows if len(row) == len(header)] or [[]]
+    return rows[:1] == [first] and ":" not in line and header_evidence(first, below) <= 0
 
 
 def _separator(sample: str) -> str:

@@ -23,6 +23,7 @@ class Sheet:
     name: str
     grid: Sequence[Row]
     notes: tuple[str, ...] = ()
+    comments: tuple[str, ...] = ()
 
 
 def tidy(text: str) -> str:
@@ -50,6 +51,7 @@ def document_from(uri: str, format_: str, sheets: Iterable[Sheet]) -> Document:
             blocks.append(writing.table([[column.name for column in table.columns], *part.body]))
             tables.append(table)
             notes += (f"{table.name}: {doubt}" for doubt in doubts)
+        blocks += sheet.comments
     names = distinct_names(table.name for table in tables)
     named = tuple(replace(table, name=name) for table, name in zip(tables, names, strict=True))
     return Document(uri, "", "\n\n".join(blocks), format_, tables=named, notes=tuple(notes))

@@ -99,7 +99,17 @@ def _sheet(book: CalamineWorkbook, about: SheetMetadata, details: Details, setti
         notes.append(
             f"{about.name}: Formulas with no saved result ({details.uncalculated}) are blank; {_RECALCULATE}."
         )
-    return Sheet(about.name, grid, tuple(notes))
+    comments = (_comment(grid, place, text) for place, text in details.comments.items() if text)
+    return Sheet(about.name, grid, tuple(notes), tuple(comments))
+
+
+def _comment(grid: list[Row], place: Place, text: str) -> str:
+    """Named by its row's first cell and its own, since an address means nothing away from the sheet."""
+    row, column = place
+    cells = grid[row] if row < len(grid) else []
+    names = dict.fromkeys([next(filter(None, cells), ""), *cells[column : column + 1]])
+    subject = " ".join(", ".join(filter(None, names)).split())
+    return f"Comment on {subject}: {text}" if subject else f"Comment: {text}"
 
 
 def _repeat(grid: list[Row], first: Place, last: Place) -> None:

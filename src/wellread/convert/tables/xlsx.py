@@ -1,8 +1,9 @@
-"""What an XLSX file says beside its values: number formats, errors and formulas never calculated."""
+"""What an XLSX file says beside its values: number formats, comments, errors and uncalculated formulas."""
 
+import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -29,6 +30,9 @@ _BUILT_IN_FORMATS = {
 # A sheet can hold millions of cells, and an XML parser takes several times as long over them as this.
 _CELL = re.compile(rb"<(?:\w+:)?c ([^<>]*+)(?<!/)>(.*?)</(?:\w+:)?c>", re.DOTALL)
 _REFERENCE = re.compile(rb"""\br=["']([A-Z]+)(\d+)""")
+_CELL_NAME = re.compile(r"([A-Z]+)([1-9]\d*)")
+# Excel puts this before its copy of a thread, for versions that have no threads.
+_THREAD_NOTICE = re.compile(r"\A\[Threaded comment\].*?\nComment:", re.DOTALL)
 _STYLE = re.compile(rb"""\bs=["'](\d+)""")
 _ERROR_TYPE = re.compile(rb"""\bt=["']e["']""")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
@@ -45,11 +49,31 @@ class Details:
     errors: dict[Place, str] = field(default_factory=dict)
     merges: list[tuple[Place, Place]] = field(default_factory=list)
     uncalculated: int = 0
+    comments: dict[Place, str] = field(default_factory=dict)
 
 
 def read_details(archive: ZipFile) -> dict[str, Details]:
     formats = _formats(archive)
-    return {name: _details(archive.read(part), formats) for name, part in _sheet_parts(archive)}
+    return {
+        name: replace(_details(archive.read(part), formats), comments=dict(_comments(archive, part)))
+        for name, part in _sheet_parts(archive)
+    }
+
+
+def _comments(archive: ZipFile, sheet: str) -> Iterator[tuple[Place, str]]:
+    folder, name = posixpath.split(sheet)
+    parts = archive.namelist()
+    if (links := f"{folder}/_rels/{name}.rels") not in parts:
+        return
+    for link in ElementTree.fromstring(archive.read(links)):
+        part = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+        if not link.get("Type", "").endswith("/comments") or part not in parts:
+            continue
+        for comment in ElementTree.fromstring(archive.read(part)).iterfind("{*}commentList/{*}comment"):
+            text = "".join(run.text or "" for run in comment.iterfind(".//{*}t"))
+            if cell := _CELL_NAME.match(comment.get("ref", "")):
+                place = int(cell[2]) - 1, _column(cell[1].encode())
+                yield place, " ".join(_THREAD_NOTICE.sub("", text).split())
 
 
 def _sheet_parts(archive: ZipFile) -> Iterator[tuple[str, str]]:
