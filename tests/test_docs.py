@@ -7,7 +7,7 @@ import pytest
 import typer
 
 import wellread
-from wellread.cli import build_app
+from wellread.cli.app import build_app
 from wellread.core.settings import Settings
 
 ROOT = Path(__file__).parent.parent

@@ -68,8 +68,8 @@ def check_installation(settings: Settings) -> Iterator[Check]:
 
 
 def _model(state: ModelState) -> Check:
+    sound = state.role == "chat" or not state.notes  # a chat model's notes are only steps down
     ready = f"ready, on {state.device}" if state.path else "fetched on first use"
     summary = "none: answers are quotes." if state.name == "none" else f"{state.name}, {ready}."
-    return Check(
-        "chat model" if state.role == "chat" else state.role, True, " ".join([summary, *state.notes])
-    )
+    notes = [summary] * sound + [*state.notes]
+    return Check("chat model" if state.role == "chat" else state.role, sound, " ".join(notes))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Self
+from urllib.parse import quote
 
 from wellread import crawl, doctor
 from wellread.agent import loop
@@ -30,6 +31,7 @@ from wellread.search.searcher import Searcher
 from wellread.store import documents, passages, removal, runs, sources, table_files, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.keyword_index import KeywordIndex
+from wellread.store.recorder import Recorder
 from wellread.store.vector_index import VectorIndex
 
 
@@ -66,7 +68,7 @@ class Library:
 
     def add(
         self,
-        *locations: Location,
+        *locations: Location | Iterable[Location],
         groups: str | Iterable[str] | None = None,
         include: str | Iterable[str] = (),
         exclude: str | Iterable[str] = (),
@@ -80,7 +82,8 @@ class Library:
         What fails is listed in the report, and stops nothing else; if no source at all can be read,
         that is a `SourceError`. Without `groups`, a source keeps those that it has.
         """
-        if not locations:
+        spellings = [spelling for location in locations for spelling in strings("source", location)]
+        if not spellings:
             raise UsageError("There is nothing to add; name a file, a folder or a URL.")
         at_least("max_pages", max_pages, 1)
         at_least("max_depth", max_depth, 0)
@@ -89,9 +92,7 @@ class Library:
         options = SourceOptions(*patterns, max_pages, max_depth, topic and query_text(topic), render)
         names = None if groups is None else strings("group", groups)
         self._refuse_other_embedder()
-        return self._pipeline.add(
-            [Request(spelling, options, names) for spelling in strings("source", locations)]
-        )
+        return self._pipeline.add([Request(spelling, options, names) for spelling in spellings])
 
     def ensure(self, *locations: Location) -> AddReport:
         """Add the sources that are absent and finish those that were interrupted. Leave the others alone."""
@@ -105,11 +106,15 @@ class Library:
         """
         [source] = self._find_sources(strings("source", location), OWNER)
         with self._catalog.write() as db:
-            removed = removal.purge_source(db, source.id)
+            removed, staying = removal.purge_source(db, source.id)
             vectors.drop_unused(db)
         self._catalog.scrub()
         self._keywords.rebuild()  # only a rebuild takes their words out of its dictionary
         table_files.catch_up(self._catalog)
+        if staying:
+            self._observer(
+                Notice(f"{staying:,} of its documents stay, held by other sources and under their groups.")
+            )
         return removed
 
     def reindex(self) -> AddReport:
@@ -182,10 +187,14 @@ class Library:
     def show(self, location: Location, *, user: User = OWNER) -> StoredDocument:
         """A document as it was read, by its URI or path."""
         [spelling] = strings("document", location)
+        path, mark, fragment = spelling.partition("#")
+        uris = (
+            query_text(spelling),
+            crawl.source_uri(spelling),
+            crawl.source_uri(path or ".") + mark + quote(fragment, "=%"),
+        )
         with self._catalog.read() as db:
-            found = documents.show(db, query_text(spelling), user) or documents.show(
-                db, crawl.source_uri(spelling), user
-            )
+            found = next(filter(None, (documents.show(db, uri, user) for uri in uris)), None)
         if found is None:
             raise NotFound(
                 f"The library has no document {spelling}; `wellread search` gives documents' URIs."
@@ -228,15 +237,11 @@ class Library:
         tools = Toolbox({"search": search_tool(self._searcher(user, task.sources))})
         writer = Writer(Packer(self._reranker, self._embedder), self._chat_model, self._settings)
 
-        def recorded(event: Event) -> Event:
-            with self._catalog.write() as db:
-                runs.record(db, task.id, user, event)
-            return event
-
+        recorder = Recorder(self._catalog, task.id, user, self._observer)
         if not earlier:
-            yield recorded(task)
+            yield recorder.record(task)
         with closing(loop.run(Scratchpad(task, earlier), PLANNERS[task.strategy], tools, writer)) as events:
-            yield from map(recorded, events)
+            yield from map(recorder.record, events)
 
     def _searcher(self, user: User, uris: Sequence[str] = ()) -> Searcher:
         self._refuse_other_embedder()

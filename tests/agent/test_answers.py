@@ -73,9 +73,11 @@ def test_a_number_is_not_true_for_being_in_the_question(asking):
     assert "64" not in answer.text
 
 
-def test_when_every_sentence_fails_the_source_is_quoted(asking):
-    answer = asking(ScriptedModel("It holds 64.")).ask(QUESTION)
-    assert answer.text.startswith("The pool holds 8 connections by default.")
+def test_when_the_first_sentence_fails_the_source_is_quoted(asking):
+    answer = asking(ScriptedModel("It holds 64. Idle ones close after a minute.")).ask(QUESTION)
+    assert answer.text.startswith(
+        "The closest that the sources come is this:\n\nThe pool holds 8 connections"
+    )
 
 
 def test_the_models_own_marks_are_replaced_and_code_is_untouched(asking):
@@ -118,8 +120,50 @@ def test_with_nothing_relevant_it_says_so_and_calls_no_model(asking):
 
 
 def test_a_name_that_is_nowhere_in_the_library_is_pointed_out(asking):
-    answer = asking().ask("How many connections does the pool hold on Heroku?")
-    assert (answer.status, "`Heroku`" in answer.text) == ("unknown", True)
+    library = asking()
+    for question, status in {
+        "Can the pool run on Heroku?": "unknown",
+        "Does the pool hold connections by default, with turbo_mode?": "unknown",
+        "Does the pool hold connections by default on Heroku?": "answered",
+    }.items():
+        answer = library.ask(question)
+        assert (answer.status, "Nothing that I have read mentions `" in answer.text) == (status, True)
+
+
+def test_a_name_spelt_another_way_or_said_in_passing_is_not_unknown(library, folder):
+    library.add(folder({"a.md": "The wifi login uses OAuth2, on Python 3.11, and the database."}))
+    answer = library.ask("Hi, I am Bob. Which login uses OAuth on Python3 or Wi-Fi or the DB?")
+    assert "mentions" not in answer.text
+
+
+def test_one_row_does_not_borrow_the_figure_of_another(asking):
+    answer = asking(ScriptedModel("The largest queue depth is 30.")).ask("What is the largest queue depth?")
+    assert answer.claims[0].text.startswith("| Setting")
+
+
+def test_a_sentence_stitched_from_two_sections_fails(asking):
+    model = ScriptedModel("Calling `resize` closes 8 idle connections.")
+    assert "closes 8" not in asking(model).ask("pool size connections").text
+
+
+def test_a_full_stop_in_a_code_span_ends_no_sentence(open_library, folder):
+    library = open_library(ScriptedModel("To stop, call `stop('Done. Go home.')` once."))
+    library.add(folder({"a.md": "To stop, call `stop('Done. Go home.')` once."}))
+    assert len(library.ask("How do I stop?").claims) == 1
+
+
+def test_a_list_is_quoted_whole_and_comments_are_not(library, folder):
+    text = "<!-- TODO: more supported databases -->\n\nSupported databases:\n\n1. MySQL\n2. Oracle\n3. SQLite"
+    library.add(folder({"a.md": text}))
+    answer = library.ask("Which databases are supported?")
+    assert answer.text.startswith("Supported databases:\n1. MySQL\n2. Oracle\n3. SQLite")
+
+
+def test_a_text_files_backslashes_and_hashes_are_text(library, folder):
+    text = "Notes\n# The share is at \\\\files\\team\\_docs today."
+    library.add(folder({"a.txt": text}))
+    answer = library.ask("Where is the share?")
+    assert answer.citations[0].quote == answer.claims[0].text == text.partition("\n")[2]
 
 
 def test_an_empty_library_says_to_add_a_source(library):

@@ -78,6 +78,14 @@ def test_a_real_chat_model_runs_in_the_process(added):
     assert all(citation["quote"] in KETTLE for citation in answer["citations"])
 
 
+def test_doctor_fails_a_model_that_cannot_be_had_but_not_one_still_to_be_fetched(monkeypatch, tmp_path):
+    monkeypatch.setenv("WELLREAD_EMBEDDER", "someone/not-fetched-yet")
+    monkeypatch.setenv("WELLREAD_RERANKER", str(tmp_path / "nothing"))
+    assert [check["name"] for check in as_json("doctor", status=1)["checks"] if not check["ok"]] == [
+        "reranker"
+    ]
+
+
 def test_not_knowing_is_no_failure(added):
     assert as_json("ask", "--model", "none", "who won the football match?")["status"] == "unknown"
 

@@ -26,7 +26,7 @@ def test_settings_are_frozen():
         ('threads = "many"', "threads is 'many'"),
         ("threads = 0", "more than 0"),
         ('device = "tpu"', "'auto' or 'cpu'"),
-        ("overlap_tokens = 200", "half of passage_tokens"),
+        ("passage_tokens = 5", "32 or more"),
         ("model = none", "wellread.toml"),
     ],
 )

@@ -45,7 +45,7 @@ print(*{"onnx", "onnxruntime", "tokenizers", "huggingface_hub", "xllamacpp", "gg
 def test_opening_and_describing_contact_nothing_and_write_nothing(monkeypatch, tmp_path):
     settings = Settings(cache=tmp_path / "cache", device="cpu")
     with serving_hub(monkeypatch, tmp_path / "downloads") as hub:
-        assert open_embedder(settings).name == settings.embedder
+        assert open_embedder(settings).name == f"{settings.embedder} (gist 1)"
         assert open_reranker(settings).score("pump", []) == []
         states = describe_encoders(settings)
     assert [(state.role, state.path, state.device) for state in states] == [

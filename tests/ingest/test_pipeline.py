@@ -132,3 +132,16 @@ def test_a_failed_embedder_is_reported_and_the_next_add_catches_up(open_library,
         open_library(embedder=Broken()).add(docs)
     report = open_library().add(docs)
     assert (report.unchanged, report.embedded) == (1, 5)
+
+
+def test_removing_a_source_while_it_is_read_stops_no_other(open_library, folder):
+    first, second = folder({"a.md": "A.", "b.md": "B."}, "first"), folder({"c.md": "C."}, "second")
+    other = open_library()
+
+    def remove_first(report):
+        if report == Progress("Reading", 1, 2):
+            other.remove(first)
+
+    report = open_library(on_progress=remove_first).add([first, second])
+    assert "was removed while" in report.failed[0].reason
+    assert [source.uri for source in other.status().sources] == [second.as_uri()]

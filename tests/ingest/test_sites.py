@@ -76,3 +76,11 @@ def test_text_that_repeats_across_a_site_is_dropped(library, folder, serve_folde
     assert library.search("splendid newsletter", mode="keyword") == []
     assert (report.added, report.passages) == (pages + 1, library.status().passages)
     assert library.add(url).unchanged == pages + 1
+
+
+def test_a_site_is_one_source_however_its_start_is_spelled(library, folder, serve_folder):
+    url, _ = serve_folder(folder(site(2), "site/docs").parent)
+    for spelling in ("docs", "docs/", "docs/index.html"):
+        library.add(url + spelling)
+        assert [source.documents for source in library.status().sources] == [3]
+    assert library.remove(url + "docs/") == 3

@@ -45,3 +45,17 @@ def test_an_answer_belongs_to_its_user_while_they_may_see_its_sources(library, d
     for user in (User("other", groups=("hr",)), User("clerk")):
         with pytest.raises(NotFound):
             library.resume(answer.id, user=user)
+
+
+def test_a_new_file_in_a_restricted_folder_is_restricted_however_it_is_read(library, docs, folder):
+    library.add(folder({"hr/new.md": "A bonus.", "hr-news.md": "A picnic."}))
+    assert [hit.text for hit in library.search("bonus picnic", mode="keyword", user=GUEST)] == ["A picnic."]
+    assert library.search("bonus", mode="keyword", user=User("clerk", "hr"))
+
+
+def test_a_source_inside_a_restricted_one_stays_restricted_after_it(library, folder):
+    root = folder({"pay.md": "Alice earns a lot."})
+    library.add(root, groups="hr")
+    library.ask("What does Alice earn?", sources=root / "pay.md")
+    library.remove(root)
+    assert (library.status().documents, library.status(user=GUEST).documents) == (1, 0)

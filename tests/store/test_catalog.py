@@ -66,3 +66,14 @@ def test_while_another_process_writes_search_answers_and_add_says_why_not(open_l
         assert "4417" in second.search("gate")[0].text
         with pytest.raises(StorageError, match="Another process"):
             second.add(folder({"b.md": "More."}))
+
+
+def test_an_answer_does_not_wait_for_a_long_write(open_library, folder, monkeypatch):
+    monkeypatch.setattr("wellread.store.recorder.LAST_PATIENCE_SECONDS", 0.1)
+    reports = []
+    library = open_library(on_progress=reports.append)
+    library.add(folder({"a.md": "The gate code is 4417."}))
+    with connect(library.home) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert "4417" in library.ask("What is the gate code?").text
+    assert reports[-1].text.startswith("The answer was not stored.")

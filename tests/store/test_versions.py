@@ -57,3 +57,18 @@ def test_a_change_seen_through_one_source_does_not_hide_its_undoing_from_another
     library.add(root / "sub")
     library.add(folder({"sub/a.md": "A horse."}))
     assert library.show(root / "sub/a.md").markdown == "A horse."
+
+
+def test_a_source_that_no_longer_holds_a_document_does_not_save_it_from_removal(library, folder):
+    root = folder({"hr/a.md": "Alice earns a lot.", "b.md": "A picnic."})
+    library.add(root / "hr", root)
+    library.add(root, exclude="hr")
+    assert library.remove(root / "hr") == 1
+    assert list(stored_versions(library).values()) == ["A picnic."]
+
+
+def test_show_takes_the_place_that_a_citation_prints(library, folder):
+    root = folder({"a.md": "# Backups\n\nDaily.", "rows.jsonl": '{"id": "x 7", "text": "A row."}'})
+    library.add(root)
+    assert library.show(f"{root}/a.md#backups").title == "Backups"
+    assert library.show(f"{root}/rows.jsonl#id=x 7").record_id == "x 7"

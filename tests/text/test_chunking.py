@@ -11,8 +11,8 @@ from wellread.text.chunking import Chunker
 from wellread.text.inline import plain
 
 
-def cut(markdown, size=60, overlap=0, title="Guide", count=count_words, **fields):
-    return Chunker(count, size, overlap).cut(Document("file:///g.md", title, markdown, "markdown", **fields))
+def cut(markdown, size=60, overlap=0, title="Guide", count=count_words, kind="markdown", **fields):
+    return Chunker(count, size, overlap).cut(Document("file:///g.md", title, markdown, kind, **fields))
 
 
 def test_each_passage_carries_its_heading_path_and_anchor():
@@ -33,7 +33,8 @@ def test_a_closed_section_gives_way_to_its_parent():
 
 
 def test_a_passage_knows_its_page_and_lines():
-    pages = cut("<!-- page: 1 -->\n\nOne.\n\n<!-- page: 2 -->\n\nTwo.")
+    assert cut("<!-- page: 1 -->\n\nThe author's own comment.")[0].page is None
+    pages = cut("<!-- page: 1 -->\n\nOne.\n\n<!-- page: 2 -->\n\nTwo.", kind="pdf")
     assert [(p.page, p.anchor) for p in pages] == [(1, "page=1"), (2, "page=2")]
     assert cut("# A\n\nOne\ntwo.", first_line=5)[0].lines == (7, 8)
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wellread.core.answers import Evidence
-from wellread.text.blocks import Block, scan
+from wellread.text.blocks import Block, scan, without_bullet
 from wellread.text.inline import plain
 from wellread.text.sentences import sentence_spans
 
 _LINE = re.compile(r"\S.*")
+_GAP = re.compile(r"[ \t]*\n?[ \t]*")
+_MARKUP = re.compile(r"<!--.*?(?:-->|$)|</?[a-z][^<>]*>|^:::.*", re.DOTALL)
 _LANGUAGE = re.compile(r"[`~]+\s*\{?\.?([\w+#-]*)")
 
 
@@ -28,10 +30,14 @@ class Excerpt:
     header: str = ""
     """The head of the table that a row is from."""
 
+    @property
+    def is_item(self) -> bool:
+        return self.kind == "sentence" and without_bullet(self.text) != self.text
+
     def follows(self, other: "Excerpt") -> bool:
-        """Whether only white space lies between them."""
-        between = self.evidence.markdown[other.end : self.start]
-        return self.evidence is other.evidence and other.end <= self.start and not between.strip()
+        """Whether it comes straight after, with not even a blank line between."""
+        gap = _GAP.fullmatch(self.evidence.markdown, other.end, self.start)
+        return self.evidence is other.evidence and other.end <= self.start and gap is not None
 
 
 def excerpts(evidence: Evidence) -> list[Excerpt]:
@@ -62,15 +68,26 @@ def joined(run: Sequence[Excerpt]) -> str:
 
 
 def _gap(before: Excerpt, after: Excerpt) -> str:
-    between = after.evidence.markdown[before.end : after.start]
-    return "\n" if "\n\n" in between or after.text.startswith(("- ", "* ")) else " "
+    if after.is_item:
+        return "\n"
+    return "\n\n" if "\n\n" in after.evidence.markdown[before.end : after.start] else " "
 
 
 def _sentences(evidence: Evidence, block: Block) -> Iterator[Excerpt]:
     source = evidence.markdown[block.start : block.end]
+    if not _has_words(source):
+        return
     for start, end in sentence_spans(source):
-        if any(map(str.isalnum, text := " ".join(plain(source[start:end]).split()))):
+        text = " ".join(plain(source[start:end]).split())
+        if source[start] == "\\" and not text.startswith("\\"):
+            start += 1  # an escape that a converter added is no part of the quote
+        if _has_words(text):
             yield Excerpt(evidence, "sentence", block.start + start, block.start + end, text)
+
+
+def _has_words(markdown: str) -> bool:
+    """Comments, badges and directives are not for quoting."""
+    return any(map(str.isalnum, _MARKUP.sub("", markdown)))
 
 
 def _rows(evidence: Evidence, block: Block) -> Iterator[Excerpt]:

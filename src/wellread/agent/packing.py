@@ -9,12 +9,11 @@ from wellread.core.answers import Evidence
 from wellread.encoders import Embedder, Reranker
 
 # In reranker logits, tuned on the "tune" half of benchmarks/questions.jsonl.
-IRRELEVANT = -3.0  # when the best passage grades lower, the library does not have the answer
-PASSAGE_MARGIN = 5.0  # how far below the best passage another may grade
+PASSAGE_MARGIN = 6.0  # how far below the best passage another may grade
 EXCERPT_MARGIN = 5.0
-RANK_PENALTY = 0.6
+RANK_PENALTY = 0.4
 NEIGHBOUR_PENALTY = 1.5
-MAX_PASSAGES = 4
+MAX_PASSAGES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,53 +28,56 @@ class Packer:
     embedder: Embedder
 
     def grade(self, question: str, evidence: Sequence[Evidence]) -> list[Graded]:
-        """The excerpts of the relevant evidence, in reading order."""
-        kept = relevant(evidence)
+        """The excerpts of the best evidence, in reading order."""
+        least = max(map(relevance, evidence), default=0.0) - PASSAGE_MARGIN
+        kept = [item for item in evidence if relevance(item) >= least][:MAX_PASSAGES]
         units = [(rank, excerpt) for rank, item in enumerate(kept) for excerpt in excerpts(item)]
-        if not units:
-            return []
         logits = self.reranker.score(
             question, [f"{e.evidence.context}\n{e.header}{e.text}" for _, e in units]
         )
         return [
-            Graded(excerpt, (logit + _relevance(excerpt.evidence)) / 2 - RANK_PENALTY * rank)
+            Graded(excerpt, (logit + relevance(excerpt.evidence)) / 2 - RANK_PENALTY * rank)
             for (rank, excerpt), logit in zip(units, logits, strict=True)
         ]
 
     def pack(
         self, graded: Sequence[Graded], budget: int, margin: float = EXCERPT_MARGIN
     ) -> list[list[Excerpt]]:
-        """The best excerpts that fit in `budget` tokens, grouped by where they are from."""
+        """The very best excerpt and those next best within `budget` tokens, by where they are from."""
         worth = _with_neighbours(graded)
         costs = self.embedder.count_tokens([item.excerpt.header + item.excerpt.text for item in graded])
-        chosen: list[int] = []
+        chosen: set[int] = set()
         for index in sorted(range(len(graded)), key=lambda index: -worth[index]):
-            if worth[index] < max(worth) - margin:
-                break
-            if costs[index] <= budget or not chosen:
-                chosen.append(index)
-                budget -= costs[index]
+            wanted = {index, index + 1} if _introduces(graded, index) else {index}
+            cost = sum(costs[new] for new in wanted - chosen)
+            if worth[index] >= max(worth) - margin and (cost <= budget or not chosen):
+                chosen |= wanted
+                budget -= cost
         in_order = (graded[index].excerpt for index in sorted(chosen))
         return [list(run) for _, run in groupby(in_order, key=lambda excerpt: id(excerpt.evidence))]
 
 
-def relevant(evidence: Sequence[Evidence]) -> list[Evidence]:
-    best = max(map(_relevance, evidence), default=IRRELEVANT)
-    if best <= IRRELEVANT:
-        return []
-    return [item for item in evidence if _relevance(item) >= best - PASSAGE_MARGIN][:MAX_PASSAGES]
-
-
-def _relevance(evidence: Evidence) -> float:
+def relevance(evidence: Evidence) -> float:
     return 0.0 if evidence.relevance is None else evidence.relevance
 
 
+def _introduces(graded: Sequence[Graded], index: int) -> bool:
+    """Whether it is a line such as "To restore one, run:", which is no use without the next."""
+    first, *following = (item.excerpt for item in graded[index : index + 2])
+    return first.text.endswith(":") and any(
+        item.evidence is first.evidence and item.kind != "row" for item in following
+    )
+
+
 def _with_neighbours(graded: Sequence[Graded]) -> list[float]:
-    """The sentence that matches a question often leaves the answer to the next, or to the code below."""
+    """The sentence that matches a question often leaves the answer to the next, or to the list below."""
     worth = [item.worth for item in graded]
     for index in range(1, len(graded)):
-        before, after = graded[index - 1], graded[index]
-        if before.excerpt.evidence is after.excerpt.evidence and after.excerpt.kind != "row":
-            introduced = before.excerpt.text.endswith(":")
-            worth[index] = max(worth[index], before.worth - (0.01 if introduced else NEIGHBOUR_PENALTY))
+        before, after = graded[index - 1].excerpt, graded[index].excerpt
+        if before.evidence is not after.evidence or after.kind == "row":
+            continue
+        if after.is_item and (before.is_item or _introduces(graded, index - 1)):
+            worth[index] = max(worth[index], worth[index - 1])
+        else:
+            worth[index] = max(worth[index], graded[index - 1].worth - NEIGHBOUR_PENALTY)
     return worth

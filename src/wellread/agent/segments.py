@@ -26,6 +26,8 @@ class Segmenter:
     def feed(self, piece: str) -> list[Segment]:
         """The segments that are now known to be whole: all but the last."""
         self._text += piece
+        if self._text[self._text.rfind("\n") + 1 :].count("`") % 2:
+            return []  # in a code span that has yet to close, a full stop ends nothing
         return self._give(self._spans()[:-1])
 
     def finish(self, cut_off: bool) -> list[Segment]:

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wellread.agent.excerpts import Excerpt
-from wellread.text.blocks import without_bullet
+from wellread.agent.segments import Segment
+from wellread.text.blocks import opens_fence, without_bullet
 from wellread.text.names import named_in
 from wellread.text.terms import key_terms, terms, whole_term, words
 
 # Tuned on the "tune" half of benchmarks/questions.jsonl.
-MIN_COVERAGE = 0.7  # the share of a sentence's terms that its quotes, or the question, must hold
+MIN_COVERAGE = 0.7  # the share of a sentence's terms, by weight, that its quotes must hold
 MAX_QUOTES = 3
+_LITERAL_WEIGHT = 2.0
+_ASKED_WEIGHT = 0.4  # an answer may echo the question in words that the source does not use
 
 _NUMBER = re.compile(r"(?<![A-Za-z_\d.])\d+(?:[.,]\d+)*")
 _CODE_SPAN = re.compile(r"`+([^`]+)`+")
@@ -35,47 +38,52 @@ class Support:
         return bool(self.excerpts) and self.coverage >= MIN_COVERAGE
 
 
-def support_for_sentence(sentence: str, question: str, evidence: Sequence[Excerpt]) -> Support:
+def find_support(segment: Segment, question: str, evidence: Sequence[Excerpt]) -> Support:
+    """From one section: a sentence stitched together from several is most often an invention."""
+    by_section: dict[tuple[str, str], list[Excerpt]] = {}
+    for excerpt in evidence:
+        by_section.setdefault((excerpt.evidence.uri, excerpt.evidence.heading), []).append(excerpt)
+    check = _for_code if segment.is_code else _for_sentence
+    found = (check(segment.text, set(terms(question)), section) for section in by_section.values())
+    return max(found, key=lambda support: support.coverage, default=Support((), 0.0))
+
+
+def _for_sentence(sentence: str, asked: set[str], section: Sequence[Excerpt]) -> Support:
     sentence = without_bullet(sentence)
     literals = _literals(sentence)
-    wanted = (set(key_terms(sentence)) - _FRAMING) | literals
-    asked = set(terms(question))
-    # Words from the question are no news, so they count for little in choosing a quote.
-    weights = {term: 3.0 if term in literals else 0.25 if term in asked else 1.0 for term in wanted}
-    chosen, missing = _cover(weights, evidence)
-    if not wanted or (missing & literals) - (asked - _numbers(sentence)):
+    weights = {
+        term: _LITERAL_WEIGHT if term in literals else _ASKED_WEIGHT if term in asked else 1.0
+        for term in (set(key_terms(sentence)) - _FRAMING) | literals
+    }
+    numbers = _numbers(sentence)
+    other_rows = [e for e in section if e.kind == "row" and numbers and not numbers & _numbers(e.text)]
+    chosen, missing = _cover(weights, [excerpt for excerpt in section if excerpt not in other_rows])
+    invented = (missing & literals) - (asked - numbers)  # a name may come from the question; a number may not
+    borrowed = any(missing & _terms(row.text) for row in other_rows)  # one row's subject, another's figure
+    if invented or borrowed or not weights:
         return Support(chosen, 0.0)
-    news = wanted - asked
-    of_all, of_news = 1 - len(missing - asked) / len(wanted), 1 - len(missing & news) / max(1, len(news))
-    return Support(chosen, (of_all + of_news) / 2 if news else 1 - len(missing) / len(wanted))
+    return Support(chosen, 1 - sum(weights[term] for term in missing) / sum(weights.values()))
 
 
-def support_for_code(code: str, question: str, evidence: Sequence[Excerpt]) -> Support:
+def _for_code(code: str, asked: set[str], section: Sequence[Excerpt]) -> Support:
     """Every word of it must be in the evidence or the question: invented code is worse than none."""
-    lines = [line for line in code.splitlines() if not line.lstrip().startswith(("```", "~~~"))]
-    wanted = {whole_term(word) for word in words("\n".join(lines))}
-    chosen, missing = _cover(dict.fromkeys(wanted, 1.0), evidence)
-    return Support(chosen, 0.0 if missing - set(terms(question)) else 1.0)
+    lines = (line for line in code.splitlines() if not opens_fence(line))
+    chosen, missing = _cover(dict.fromkeys(map(whole_term, words("\n".join(lines))), 1.0), section)
+    return Support(chosen, 0.0 if missing - asked else 1.0)
 
 
-def _cover(weights: dict[str, float], evidence: Sequence[Excerpt]) -> tuple[tuple[Excerpt, ...], set[str]]:
-    """Greedily, the few excerpts that hold most of the terms; and the terms that they lack."""
-    held = [
-        (excerpt, _terms(excerpt.header + excerpt.text), _terms(excerpt.evidence.context))
-        for excerpt in evidence
-    ]
+def _cover(weights: dict[str, float], section: Sequence[Excerpt]) -> tuple[tuple[Excerpt, ...], set[str]]:
+    """Greedily, the few excerpts that hold most of the terms; and what they and their heading lack."""
+    held = [(excerpt, _terms(excerpt.header + excerpt.text)) for excerpt in section]
     chosen: list[Excerpt] = []
     missing = set(weights)
-
-    def gain(own: set[str], context: set[str]) -> float:
-        return sum(weights[term] * (1.0 if term in own else 0.9) for term in missing & (own | context))
-
     while held and len(chosen) < MAX_QUOTES:
-        excerpt, own, context = max(held, key=lambda candidate: gain(*candidate[1:]))
-        if gain(own, context) <= (1.0 if chosen else 0.0) - (0.01 if len(missing) < 3 and chosen else 0):
+        gains = [sum(weights[term] for term in missing & own) for _, own in held]
+        if chosen and max(gains) < 1:
             break
+        excerpt, own = held[gains.index(max(gains))]
         chosen.append(excerpt)
-        missing -= own | context
+        missing -= own | _terms(excerpt.evidence.context)
     return tuple(chosen), missing
 
 

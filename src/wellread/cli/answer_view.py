@@ -33,13 +33,13 @@ def follow(events: Generator[Event, None, None], display: Display) -> None:
                 case Wrote(piece):
                     display.clear()
                     if not console.is_terminal:
-                        console.out(output.printable(piece), end="")
+                        print(output.printable(piece), end="", flush=True)
                         continue
                     if not text:
                         console.print()
                         writing.enter_context(live)
                     text += piece
-                    live.update(formatting.markdown(text), refresh=True)
+                    live.update(formatting.markdown(text, headings=False), refresh=True)
                 case Finished(answer):
                     writing.close()
                     if not console.is_terminal:
@@ -51,13 +51,12 @@ def _beneath(answer: Answer, console: Console) -> None:
     for _, group in groupby(answer.citations, key=lambda citation: (citation.uri, citation.heading)):
         citations = list(group)
         console.print()
-        console.print(Text(formatting.title(citations[0]), "bold"))
-        console.print(formatting.place(citations[0]), soft_wrap=True)
-        for citation in citations:
-            quote = Text.assemble((f"[{citation.n}] ", "green"))
-            if answer.usage.model_calls:  # otherwise the answer is the quote
-                quote.append(f"“{formatting.clipped(plain(citation.quote), QUOTE_CHARACTERS)}”", "dim italic")
-            console.print(Padding(quote, (0, 0, 0, 2), expand=False))
+        numbers = "".join(f"[{citation.n}]" for citation in citations)
+        console.print(Text.assemble((numbers, "green"), " ", (formatting.title(citations[0]), "bold")))
+        console.print(Text("    ") + formatting.place(citations[0]), soft_wrap=True)
+        for citation in citations if answer.usage.model_calls else ():  # otherwise the answer is the quote
+            quote = Text(f"“{formatting.clipped(plain(citation.quote), QUOTE_CHARACTERS)}”", "dim italic")
+            console.print(Padding(quote, (0, 0, 0, 4), expand=False))
     if unsupported := sum(claim.verdict == "unsupported" for claim in answer.claims):
         output.notice(
             f"\nThe sources do not bear out {unsupported} of these sentences: those with no number."

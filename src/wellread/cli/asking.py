@@ -8,7 +8,7 @@ from wellread.cli import batch as batches
 from wellread.cli import output
 from wellread.cli.options import AsJson, Batch, Home, Model, opened
 from wellread.core.answers import Answer, Hit, SearchMode, Strategy
-from wellread.core.errors import UsageError
+from wellread.core.errors import UsageError, WellreadError
 
 
 def ask(
@@ -29,6 +29,7 @@ def ask(
 ) -> None:
     """Answer a question, with citations."""
     from wellread.cli import answer_view, views
+    from wellread.crawl import source_uri
     from wellread.llm import check_model_spec
 
     _one_input("a question", question, batch)
@@ -42,6 +43,10 @@ def ask(
             display.clear()
             views.add_report(report, output.console(stderr=True))
             whole = not report.failed
+            if unread := {source_uri(source) for source in sources} & {
+                failure.uri for failure in report.failed
+            }:
+                raise WellreadError(f"Not asked, since {min(unread)} could not be read.")
 
         def answer(text: str) -> Answer:
             found = library.ask(text, sources=sources, strategy=strategy, brief=brief, session=session)

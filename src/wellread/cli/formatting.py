@@ -13,10 +13,12 @@ from wellread.cli.output import printable
 from wellread.core.answers import Citation, Hit
 
 
-def markdown(text: str) -> Markdown:
-    """With HTML taken literally, or `List<T>` would lose its `<T>`."""
+def markdown(text: str, headings: bool = True) -> Markdown:
+    """HTML and backslashes are taken literally, or `List<T>` and `\\\\server` would lose characters."""
     rendered = Markdown("", code_theme="ansi_dark")
-    rendered.parsed = MarkdownIt("commonmark", {"html": False}).enable("table").parse(printable(text))
+    literal = ["escape"] if headings else ["escape", "heading", "lheading"]
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable(literal)
+    rendered.parsed = parser.parse(printable(text))
     return rendered
 
 

@@ -59,6 +59,9 @@ class Display:
             self._tasks[report.task] = shown.add_task(
                 output.printable(report.task), total=report.total, count=""
             )
+        task = next(task for task in shown.tasks if task.id == self._tasks[report.task])
+        if task.finished and report.done != report.total:  # it has more to do after all
+            shown.reset(task.id)
         shown.update(
             self._tasks[report.task], completed=report.done, total=report.total, count=_count(report)
         )

@@ -69,7 +69,7 @@ def hits(found: Sequence[Hit], query: str) -> None:
 def document(stored: StoredDocument) -> None:
     console = output.console()
     if not console.is_terminal:
-        console.out(stored.markdown)
+        print(stored.markdown.removesuffix("\n"))  # Rich would turn its tabs into spaces
         return
     console.print(stored.title, style="bold")
     console.print(

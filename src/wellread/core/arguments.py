@@ -23,9 +23,9 @@ def at_least(name: str, value: int | None, least: int) -> None:
         raise UsageError(f"{name} is {value}; make it {least} or more.")
 
 
-def strings(name: str, values: Location | Iterable[Location]) -> tuple[str, ...]:
+def strings(name: str, values: Location | Iterable[Location] | None) -> tuple[str, ...]:
     """One value may stand for a list of one, and is never taken letter by letter."""
-    listed = [values] if isinstance(values, str | os.PathLike) else values
+    listed = [values] if isinstance(values, str | os.PathLike) else values or ()
     spelled = tuple(dict.fromkeys(os.fspath(value) for value in listed))
     if not all(value.strip() for value in spelled):
         raise UsageError(f"A {name} is empty; name one or leave it out.")

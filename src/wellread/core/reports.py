@@ -30,8 +30,11 @@ class NothingAdded(SourceError):
     """Not one of the sources could be read."""
 
     def __init__(self, report: AddReport) -> None:
-        super().__init__(" ".join(failure.reason for failure in report.failed))
+        super().__init__(report)
         self.report = report
+
+    def __str__(self) -> str:
+        return " ".join(failure.reason for failure in self.report.failed)
 
 
 @dataclass(slots=True)

@@ -61,16 +61,14 @@ class Settings:
                 raise UsageError(f"The setting {setting.name} is {value}; make it {least}.")
         if self.passage_tokens < _SMALLEST_PASSAGE:
             raise UsageError(f"The setting passage_tokens is too small; make it {_SMALLEST_PASSAGE} or more.")
-        if self.overlap_tokens * 2 > self.passage_tokens:
-            raise UsageError(
-                "The setting overlap_tokens is too large; make it at most half of passage_tokens."
-            )
 
 
 def load_settings(**given: object) -> Settings:
     """Merge the three places that settings come from. An argument of `None` counts as not given."""
     from pydantic import TypeAdapter, ValidationError
 
+    if os.environ.get("WELLREAD_DB"):
+        raise UsageError("WELLREAD_DB is set, but this version keeps libraries only in SQLite; unset it.")
     names = [setting.name for setting in fields(Settings)]
     values: dict[str, object] = {
         name: value for name in names if (value := os.environ.get(f"WELLREAD_{name.upper()}"))

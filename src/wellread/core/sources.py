@@ -54,7 +54,7 @@ class Resource:
     charset: str | None = None
     modified_at: datetime | None = None
     label: str | None = None
-    """What the page that led here calls it: an image's alt text and caption."""
+    """What the crawl knows it as: an image's alt text and caption, or a page's version and language."""
     visit: Visit = Visit()
 
 

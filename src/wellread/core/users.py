@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from wellread.core.arguments import strings
+
 
 @dataclass(frozen=True, slots=True)
 class User:
@@ -10,6 +12,9 @@ class User:
     name: str
     groups: tuple[str, ...] = ()
     admin: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "groups", strings("group", self.groups))
 
 
 OWNER = User("owner", admin=True)

@@ -11,7 +11,7 @@ from wellread.encoders.layout import find_graph
 from wellread.encoders.protocols import Embedder, Reranker, Vectors
 from wellread.encoders.reranker import OnnxReranker
 from wellread.encoders.runtime import CPU, choose_provider, device_name
-from wellread.hub import ModelFiles, ModelState
+from wellread.hub import ModelFiles, ModelState, NotCached
 
 __all__ = ["Embedder", "Reranker", "Vectors", "describe_encoders", "open_embedder", "open_reranker"]
 
@@ -42,6 +42,8 @@ def _describe(role: Literal["embedder", "reranker"], name: str, settings: Settin
         path = find_graph(
             files, embedder_head(files) if role == "embedder" else "logits", int8=provider == CPU
         )
+    except NotCached:
+        pass
     except ModelError as error:
         notes = (str(error),)
     return ModelState(role, files.name, path, device_name(provider), notes)

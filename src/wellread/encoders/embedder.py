@@ -13,7 +13,7 @@ from wellread.encoders.protocols import Vectors
 from wellread.encoders.runtime import Runtime
 from wellread.encoders.tokenizer import Tokenizer
 from wellread.hub import ModelFiles
-from wellread.text.gist import gist
+from wellread.text.gist import GIST, gist
 
 if TYPE_CHECKING:
     from wellread.encoders.conversion import Head
@@ -34,6 +34,8 @@ class OnnxEmbedder:
     @property
     def name(self) -> str:
         query, passage = known_prefixes(self._files.name)
+        if takes_gist(self._files.name):
+            return f"{self._files.name} ({GIST})"
         return f"{self._files.name} ({query!r}, {passage!r})" if query or passage else self._files.name
 
     @property

@@ -60,6 +60,10 @@ def local_path(name: str) -> Path | None:
     return None
 
 
+class NotCached(ModelError):
+    """Nothing is wrong with the model, but it has yet to be downloaded or converted."""
+
+
 class ModelFiles:
     """The files of one model. With `cached_only`, whatever would take work is a `ModelError`."""
 
@@ -169,7 +173,7 @@ class ModelFiles:
 
     def _allow_work(self) -> None:
         if self._cached_only:
-            raise ModelError(f"{self.name} is not cached yet; it is prepared when first used.")
+            raise NotCached(f"{self.name} is not cached yet; it is prepared when first used.")
 
     @contextmanager
     def _preparing(self) -> Iterator[None]:

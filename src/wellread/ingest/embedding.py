@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import filelock
+
 from wellread.core.progress import Observer, Progress
 from wellread.core.users import OWNER
 from wellread.encoders import Embedder
 from wellread.store import vectors
 from wellread.store.catalog import Catalog
 
+LOCK = "indexes/embedding.lock"
+TURN_SECONDS = 1
 PASSAGES_PER_COMMIT = 96  # keeps the workers busy, and Ctrl-C waits only a second or two
 
 
@@ -47,11 +51,19 @@ class Embedding:
     def _work(self) -> None:
         while not self._cancelled:
             last_pass = self._draining
-            if not self._embed_some():
+            if not self._take_turn():
                 if last_pass:
                     return
                 if not (self._draining or self._cancelled):
                     self._news.wait()
+
+    def _take_turn(self) -> bool:
+        """Whether there may be more to do. Processes take turns, or each would embed everything."""
+        try:
+            with filelock.FileLock(self._catalog.home / LOCK, timeout=TURN_SECONDS):
+                return self._embed_some()
+        except filelock.Timeout:
+            return True
 
     def _embed_some(self) -> bool:
         name = self._embedder.name

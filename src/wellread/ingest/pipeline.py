@@ -46,7 +46,8 @@ class Pipeline:
         cutting = Cutting(self.embedder, self.settings)
         shop = Workshop(self.catalog, self.settings, cutting, self.observer, embedding.wake, tally)
         with embedding.running():
-            read = [read_source(request, shop) for request in requests]
+            distinct = {crawl.source_uri(request.spelling): request for request in requests}
+            read = [read_source(request, shop) for request in distinct.values()]
             self.keywords.catch_up()
             table_files.catch_up(self.catalog)
         self._drop_unused_vectors()
@@ -72,13 +73,15 @@ class Pipeline:
         started = time.perf_counter()
         self.embedder.embed_query("")  # leave the old embedder's vectors in use if the new one cannot run
         self._claim_embedder()
-        passages = Cutting(self.embedder, self.settings).bring_up_to_date(self.catalog, self.observer)
+        Cutting(self.embedder, self.settings).bring_up_to_date(self.catalog, self.observer)
         embedding = Embedding(self.catalog, self.embedder, self.observer)
         with embedding.running():
             self.keywords.rebuild()
             table_files.catch_up(self.catalog, afresh=True)
         self._drop_unused_vectors()
-        return Tally(passages=passages).report(embedding.embedded, time.perf_counter() - started)
+        return Tally(passages=self.keywords.catch_up()).report(
+            embedding.embedded, time.perf_counter() - started
+        )
 
     def _claim_embedder(self) -> None:
         with self.catalog.write() as db:

@@ -13,10 +13,11 @@ from wellread.store.access import Scope
 from wellread.store.catalog import Catalog
 from wellread.store.keyword_index import KeywordIndex
 from wellread.store.vector_index import VectorIndex
-from wellread.text.names import named_in
+from wellread.text.names import identifiers, named_in
 from wellread.text.terms import key_terms, terms, whole_term, words
 
 RERANK_DEPTH = 20
+_INITIALS = 2  # letters; so short a name may well be spelt out in the text
 _SPARE = 10  # for hits that an index still has, and the catalog no longer does
 
 
@@ -54,9 +55,13 @@ class Searcher:
         return tuple(name for name in named_in(query) if not self._mentioned(name, scope))
 
     def _mentioned(self, name: str, scope: Scope) -> bool:
-        """`Agent.run` is mentioned if `Agent` and `run` both are."""
-        parts = [word for part in name.split(".") for word in words(part)]
-        return all(self.keywords.search([whole_term(word)], 1, scope) for word in parts)
+        """`Agent.run` is if `Agent` and `run` both are; `Wi-Fi` if wifi is; `Python3` if Python is."""
+        if identifiers(name):
+            return all(
+                self.keywords.search([whole_term(word)], 1, scope) for word in words(name.replace(".", " "))
+            )
+        spellings = [name, name.replace("-", ""), name.rstrip("0123456789.-")]
+        return len(name) <= _INITIALS or bool(self.keywords.search([*map(whole_term, spellings)], 1, scope))
 
     def _scope(self) -> Scope:
         with self.catalog.read() as db:

@@ -53,11 +53,23 @@ class Catalog:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """All or nothing. Keep it short: other processes' writes wait for it."""
-        with self._writer, self._explained(), self._engine.begin() as db:
-            db.exec_driver_sql("BEGIN IMMEDIATE")
-            yield db
+    def write(self, patience: float | None = None) -> Iterator[Connection]:
+        """All or nothing. Keep it short: other writers wait for it, each for its `patience` in seconds."""
+        patience = BUSY_SECONDS if patience is None else patience
+        if not self._writer.acquire(timeout=patience):
+            raise StorageError(
+                f"Another thread is keeping the library in {self.home} locked; try again later."
+            )
+        try:
+            with self._explained(), self._engine.begin() as db:
+                db.exec_driver_sql(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+                try:
+                    db.exec_driver_sql("BEGIN IMMEDIATE")
+                finally:
+                    db.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+                yield db
+        finally:
+            self._writer.release()
 
     def scrub(self) -> None:
         """Empty the write-ahead log, which still holds what was just deleted."""

@@ -44,7 +44,7 @@ class KeywordIndex:
         if scope is not None:
             allowed = Query.const_score_query(Query.term_set_query(_schema(), "document", list(scope)), 0)
             query = Query.boolean_query([(Occur.Must, query), (Occur.Must, allowed)])
-        hits = searcher.search(query, limit, count=False).hits
+        hits = searcher.search(query, min(limit, searcher.num_docs), count=False).hits
         ids = searcher.fast_field_values("passage", [address for _, address in hits])
         scored = [
             (int(passage_id or 0), float(score)) for passage_id, (score, _) in zip(ids, hits, strict=True)

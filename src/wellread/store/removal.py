@@ -19,12 +19,13 @@ from wellread.store.schema import (
     versions,
 )
 
+_HELD = exists().where(holdings.c.document_id == documents.c.id, holdings.c.resource_id.is_not(None))
+
 
 def retire_unheld(db: Connection, document_ids: Sequence[int]) -> None:
     """Those that no source holds any more leave every index. Their versions stay, for earlier answers."""
-    held = exists().where(holdings.c.document_id == documents.c.id, holdings.c.resource_id.is_not(None))
     unheld = update(documents).where(
-        documents.c.id.in_(document_ids), documents.c.version_id.is_not(None), ~held
+        documents.c.id.in_(document_ids), documents.c.version_id.is_not(None), ~_HELD
     )
     retired = list(db.scalars(unheld.values(version_id=None, cutting=None).returning(documents.c.id)))
     db.execute(delete(passages).where(passages.c.document_id.in_(retired)))
@@ -32,31 +33,33 @@ def retire_unheld(db: Connection, document_ids: Sequence[int]) -> None:
     changes.log(db, "removed", retired)
 
 
-def purge_source(db: Connection, source_id: int) -> int:
-    """Erase the source, and all trace of the documents that only it has held. Returns how many left."""
+def purge_source(db: Connection, source_id: int) -> tuple[int, int]:
+    """Erase the source, and all trace of what it has held that no other source holds now.
+
+    Returns how many current documents went, and how many stay.
+    """
     its_own = holdings.c.source_id == source_id
     once_held = list(db.scalars(select(holdings.c.document_id).where(its_own)))
     db.execute(delete(holdings).where(its_own))
     db.execute(delete(sources).where(sources.c.id == source_id))
-    removed = 0
+    removed, staying = 0, len(once_held)
     for batch in batches(once_held):
-        current = select(documents.c.id).where(documents.c.id.in_(batch), documents.c.version_id.is_not(None))
-        removed += len(db.execute(current).all())
-        retire_unheld(db, batch)
-        removed -= len(db.execute(current).all())
-        orphaned = documents.c.id.in_(batch) & ~exists().where(holdings.c.document_id == documents.c.id)
-        _purge(db, list(db.scalars(select(documents.c.id).where(orphaned))))
-    return removed
+        going = db.execute(
+            select(documents.c.id, documents.c.version_id).where(documents.c.id.in_(batch), ~_HELD)
+        ).all()
+        _purge(db, [row.id for row in going])
+        removed += sum(row.version_id is not None for row in going)
+        staying -= len(going)
+    return removed, staying
 
 
 def _purge(db: Connection, document_ids: list[int]) -> None:
-    """An answer that cites them goes. One that only came across them stays, and loses its trace."""
+    """A run that cites them goes. One that only came across them keeps its answer, and loses its trace."""
     saw = select(run_documents.c.run_id).where(run_documents.c.document_id.in_(document_ids))
     cited = select(citations.c.run_id).join(versions).where(versions.c.document_id.in_(document_ids))
-    tainted = runs.c.id.in_(cited) | (runs.c.id.in_(saw) & (runs.c.status == "running"))
-    purged = list(db.scalars(update(runs).where(tainted).values(status="purged").returning(runs.c.id)))
+    db.execute(
+        delete(runs).where(runs.c.id.in_(cited) | (runs.c.id.in_(saw) & (runs.c.status != "answered")))
+    )
     db.execute(delete(events).where(events.c.run_id.in_(saw), events.c.type.not_in(["started", "finished"])))
-    for batch in batches(purged):
-        db.execute(delete(events).where(events.c.run_id.in_(batch)))
-        db.execute(delete(citations).where(citations.c.run_id.in_(batch)))
     db.execute(delete(documents).where(documents.c.id.in_(document_ids)))
+    changes.log(db, "removed", document_ids)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from wellread.core.answers import Answer, Evidence
 from wellread.core.events import Event, Finished, Started, ToolFinished
@@ -18,8 +18,9 @@ def record(db: Connection, run_id: str, user: User, event: Event) -> None:
         db.execute(insert(runs).values(id=run_id, status="running", started_at=now(), **row))
     elif db.scalar(select(runs.c.status).where(runs.c.id == run_id)) != "running":
         return  # its source was removed meanwhile, and nothing of that may be written back
-    elif isinstance(event, ToolFinished):
-        _note_documents(db, run_id, event.evidence)
+    elif isinstance(event, ToolFinished) and not _note_documents(db, run_id, event.evidence):
+        db.execute(delete(runs).where(runs.c.id == run_id))
+        return
     elif isinstance(event, Finished):
         _finish(db, event.answer)
     following = select(func.coalesce(func.max(events.c.position), -1) + 1).where(events.c.run_id == run_id)
@@ -40,14 +41,14 @@ def trace(db: Connection, run_id: str, user: User) -> list[Event]:
     return [_events().validate_python(payload) for payload in db.scalars(stored.order_by(events.c.position))]
 
 
-def _note_documents(db: Connection, run_id: str, evidence: tuple[Evidence, ...]) -> None:
-    noted = select(run_documents.c.document_id).where(run_documents.c.run_id == run_id)
-    pinned = [item.pin.version for item in evidence if item.pin]
-    seen = select(versions.c.document_id).where(
-        versions.c.id.in_(pinned), versions.c.document_id.not_in(noted)
-    )
-    if rows := [{"run_id": run_id, "document_id": document_id} for document_id in set(db.scalars(seen))]:
+def _note_documents(db: Connection, run_id: str, evidence: tuple[Evidence, ...]) -> bool:
+    """False if some of the evidence has been erased since it was found."""
+    pinned = {item.pin.version for item in evidence if item.pin}
+    owners = list(db.scalars(select(versions.c.document_id).where(versions.c.id.in_(pinned))))
+    noted = db.scalars(select(run_documents.c.document_id).where(run_documents.c.run_id == run_id))
+    if rows := [{"run_id": run_id, "document_id": document_id} for document_id in set(owners) - set(noted)]:
         db.execute(insert(run_documents), rows)
+    return len(owners) == len(pinned)
 
 
 def _finish(db: Connection, answer: Answer) -> None:

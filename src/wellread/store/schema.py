@@ -187,7 +187,7 @@ runs = Table(
     Column("session", Text, nullable=False, index=True),
     Column("user_name", Text, nullable=False),
     Column("question", Text, nullable=False),
-    Column("status", Text, nullable=False),  # running, purged, or the answer's
+    Column("status", Text, nullable=False),  # running, or the answer's
     Column("started_at", Moment, nullable=False),
 )
 events = Table(

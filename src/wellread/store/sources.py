@@ -1,5 +1,6 @@
 """Sources, and the record of which resource of which source holds each document."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
@@ -7,11 +8,12 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
+from wellread.core.errors import SourceError
 from wellread.core.reports import SourceStatus
 from wellread.core.sources import SourceKind, SourceOptions, Visit
 from wellread.core.users import User
 from wellread.store import removal
-from wellread.store.access import may_see, may_see_source
+from wellread.store.access import groups_above, may_see, may_see_source
 from wellread.store.batches import batches
 from wellread.store.schema import holdings, now, resources, source_groups, sources
 
@@ -42,11 +44,16 @@ class KnownResource:
 
 
 def find(db: Connection, uri: str, user: User) -> Source | None:
-    row = db.execute(select(sources).where(sources.c.uri == uri, may_see_source(user))).first()
+    """On a site, `/docs`, `/docs/` and `/docs/index.html` are one source."""
+    folder = re.sub(r"/(index\.html?)?$", "", uri)
+    spellings = (
+        [folder + end for end in ("", "/", "/index.html", "/index.htm")] if uri.startswith("http") else [uri]
+    )
+    row = db.execute(select(sources).where(sources.c.uri.in_(spellings), may_see_source(user))).first()
     if row is None:
         return None
     return Source(
-        row.id, uri, SourceOptions(**_tuples(row.options)), frozenset(row.furniture), row.reading_since
+        row.id, row.uri, SourceOptions(**_tuples(row.options)), frozenset(row.furniture), row.reading_since
     )
 
 
@@ -57,12 +64,14 @@ def start_reading(
     since = now()
     if known and known.reading_since and since - known.reading_since < RESUME_WITHIN:
         since = known.reading_since
-    values = {"kind": kind, "options": asdict(options), "reading_since": since}
+    values = {"uri": uri, "kind": kind, "options": asdict(options), "reading_since": since}
     if known:
         db.execute(update(sources).where(sources.c.id == known.id).values(values))
         return Source(known.id, uri, options, known.furniture, since)
-    new = insert(sources).values(uri=uri, furniture=[], added_at=since, **values).returning(sources.c.id)
-    return Source(db.execute(new).scalar_one(), uri, options, frozenset(), since)
+    new = insert(sources).values(furniture=[], added_at=since, **values).returning(sources.c.id)
+    source_id = db.execute(new).scalar_one()
+    set_groups(db, source_id, groups_above(db, uri))  # they must outlast the source that they come from
+    return Source(source_id, uri, options, frozenset(), since)
 
 
 def finish_reading(db: Connection, source_id: int) -> None:
@@ -72,7 +81,7 @@ def finish_reading(db: Connection, source_id: int) -> None:
 def abandon_reading(db: Connection, source_id: int, before: Source | None) -> None:
     """A source that could not be reached is left as it was."""
     if before:
-        values = {"reading_since": before.reading_since, "options": asdict(before.options)}
+        values = {"reading_since": before.reading_since, "options": asdict(before.options), "uri": before.uri}
         db.execute(update(sources).where(sources.c.id == source_id).values(values))
 
 
@@ -98,6 +107,10 @@ def open_resource(db: Connection, source_id: int, uri: str) -> int:
     """Until `seal_resource`, it counts as not yet read."""
     known = db.execute(_RESOURCE, {"source_id": source_id, "uri": uri}).first()
     if known is None:
+        if db.scalar(select(sources.c.id).where(sources.c.id == source_id)) is None:
+            raise SourceError(
+                f"The source of {uri} was removed while it was being read; add it again to keep it."
+            )
         row = {"source_id": source_id, "uri": uri, "checked_at": now()}
         return int(db.execute(insert(resources).returning(resources.c.id), row).scalar_one())
     db.execute(update(resources).where(resources.c.id == known.id).values(fingerprint=None))

@@ -16,12 +16,13 @@ LONGEST_HEADING = 600  # characters; a longer one is a paragraph that happens to
 
 _FENCE = re.compile(r"([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_HEADING_ANCHOR = re.compile(r"\{:? ?#([^\s}]+)[^}]*\}$")
+_ATTRIBUTES = re.compile(r"\{:? ?(?:#([^\s}]+)|\.[a-z])[^}]*\}$")
 _UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})[ \t]*$")
 _RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
 _MARK = re.compile(r"<!-- (?:page: (?P<page>\d{1,9})|end: (?P<end>\S+)) -->$")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+$")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+•]|\d{1,3}[.)])[ \t]+")
+_ESCAPED = re.compile(r"[ \t]*\\[#`~|<]")
 _CALLOUT = re.compile(r"[ \t]*(?:!!!|\?\?\?\+?|===|:::)[ \t]*\S")
 
 
@@ -103,7 +104,7 @@ class _Scanner:
 
     def _heading(self, count: int, level: int, text: str) -> Block:
         text = text.strip()
-        anchor = _HEADING_ANCHOR.search(text)
+        anchor = _ATTRIBUTES.search(text)
         text = text[: anchor.start()].rstrip() if anchor else text
         if (bare := text.rstrip("#")).endswith(" "):
             text = bare.rstrip()
@@ -152,6 +153,7 @@ class _Scanner:
             or _ITEM.match(line)
             or _MARK.match(line)
             or _RULE.match(line)
+            or _ESCAPED.match(line)
             or self._starts_table(number)
         )
 

@@ -3,6 +3,8 @@
 import re
 import string
 
+GIST = "gist 1"  # part of the embedder's name: change it with the rules, and libraries embed again
+
 _FENCED = re.compile(r"^[ \t]*```.*?^[ \t]*```", re.MULTILINE | re.DOTALL)
 _WORD_IN_CODE = re.compile(r"[^\s!-/:-@\[-^`{-~]+")
 _UNPUNCTUATED = str.maketrans(dict.fromkeys(string.punctuation + "‘’“”–—…→›", " "))

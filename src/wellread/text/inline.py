@@ -10,8 +10,10 @@ _LABEL = r"(?P<label>(?:[^\[\]`\\]|\\.|`[^`\n]{0,200}`|\[[^\[\]\n]{0,200}\]){0,6
 _TARGET = r"""\((?P<target><[^<>\n]*>|(?:[^\s()]|\([^\s()]*+\))*+)(?:\s+(?:"[^"\n]*"|'[^'\n]*'))?\)"""
 # `grid[i][j]` and `[1][2]` are text; `[label][name]` is a link.
 _REFERENCE = r"(?<![\d,]\])\[[^\[\]\n]{0,200}\]"
+# Only the escapes that hold off structure. In `\\server\_share` and the like, a backslash is itself.
+_ESCAPE = r"\\(?P<escaped>[\[\]]|(?<!\S\\)[#`~|<=-])"
 _INLINE = re.compile(
-    rf"(?=[\\`!\[])(?:\\(?P<escaped>[!-/:-@\[-`{{-~])|{_CODE_SPAN}"
+    rf"(?=[\\`!\[])(?:{_ESCAPE}|{_CODE_SPAN}"
     rf"|!?(?P<apart>(?<![\w\])]))?\[{_LABEL}\](?:{_TARGET}|(?(apart){_REFERENCE}|(?!))))",
     re.DOTALL,
 )

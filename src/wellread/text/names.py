@@ -26,7 +26,9 @@ def identifiers(text: str) -> list[str]:
 def named_in(question: str) -> list[str]:
     """The words that name something: identifiers, and capitalised words that open no sentence."""
     names = identifiers(question)
-    for sentence in re.split(r"[.?!:]\s+", question):
+    sentences = re.split(r"(?<=[.?!:])\s+", question.strip())
+    # A greeting or a story around the question proper names things that need not be in the answer.
+    for sentence in [sentence for sentence in sentences if sentence.endswith("?")] or sentences:
         later = [word for word in words(sentence)[1:] if word.lower() not in STOP_WORDS]
         capitalised = [word for word in later if word[0].isupper()]
         if len(capitalised) < len(later) or len(later) < 3:  # In Title Case, Capitals Say Nothing

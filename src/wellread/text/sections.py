@@ -72,6 +72,8 @@ def _section(document: Document, path: list[Block], page: int | None, body: list
 def _anchored(document: Document) -> Iterator[Block]:
     used: Counter[str] = Counter()
     for block in scan(document.markdown):
+        if block.kind == "page" and document.format in _SLUGGED_FORMATS:
+            block = replace(block, kind="prose")  # the author's own comment, and no mark of ours
         if block.kind == "heading" and not block.anchor and document.format in _SLUGGED_FORMATS:
             slug = re.sub(r"<[^>]+>|[^\w\- ]", "", plain(block.label).lower()).replace(" ", "-")
             block = replace(block, anchor=quote(f"{slug}-{used[slug]}" if used[slug] else slug))

@@ -24,7 +24,7 @@ STOP_WORDS = frozenset(
 
 
 def terms(text: str) -> list[str]:
-    """Each word's stem. An identifier gives itself and its parts; CJK gives pairs of characters."""
+    """Each word's stem. An identifier also gives its parts, `OAuth2` also OAuth, and CJK gives pairs."""
     return [term for word in words(text) for term in _terms_of(word)]
 
 
@@ -55,7 +55,8 @@ def _terms_of(word: str, query: bool = False) -> tuple[str, ...]:
         return pairs if query and pairs else (*pairs, *word)
     dotted = word.split(".")
     parts = [hump for part in re.split(r"[._\-]+", word) for hump in _HUMPS.split(part) if hump]
-    return tuple(dict.fromkeys(_stem(form) for form in (word, *dotted, *parts)))
+    unnumbered = [] if query or len(bare := word.rstrip("0123456789")) < 3 or not bare.isalpha() else [bare]
+    return tuple(dict.fromkeys(_stem(form) for form in (word, *dotted, *parts, *unnumbered)))
 
 
 def _stem(word: str) -> str:

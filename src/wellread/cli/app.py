@@ -1,0 +1,67 @@
+"""Puts the commands together, and turns any failure into one line and an exit status."""
+
+import errno
+import os
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from wellread.cli import asking, library_commands, output
+from wellread.core.errors import UsageError, WellreadError
+
+WRONG_USAGE = 2
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_wellread)
+    for command in (library_commands.add, asking.ask, asking.search, *library_commands.OTHERS):
+        app.command()(command)
+    return app
+
+
+def run() -> None:
+    as_json = "--json" in sys.argv
+    try:
+        build_app()(prog_name="wellread")
+    except SystemExit as leaving:
+        if leaving.code == WRONG_USAGE and as_json:  # Typer has explained it on stderr
+            output.print_json({"error": "Wrong usage; stderr says how."})
+        raise
+    except Exception as error:
+        if os.environ.get("WELLREAD_DEBUG"):
+            raise
+        with suppress(OSError):  # the failure may be that there is nowhere to write
+            output.error(_explained(error), as_json)
+        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else 1)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"wellread {version('wellread')}")
+        raise typer.Exit
+
+
+def _wellread(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Reads your documentation and answers with cited, checked sentences."""
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, WellreadError):
+        return str(error)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full; free some space and run the command again."
+    return f"Unexpected {type(error).__name__}: {error}. Set WELLREAD_DEBUG=1 for a traceback to report."
