@@ -80,6 +80,11 @@ def test_when_the_first_sentence_fails_the_source_is_quoted(asking):
     )
 
 
+def test_a_quote_that_lacks_the_questions_name_is_no_substitute_for_an_answer(asking):
+    answer = asking(ScriptedModel("It holds 64.")).ask("Does the pool hold connections by default for Bread?")
+    assert answer.status == "unknown"
+
+
 def test_the_models_own_marks_are_replaced_and_code_is_untouched(asking):
     reply = "Call `resize` to change the pool size [3], [1, 4] [9]:\n\n```python\npool.resize(rows[2])\n```"
     answer = asking(ScriptedModel(reply)).ask("How do I change the pool size?")

@@ -8,10 +8,12 @@ from wellread.agent.excerpts import excerpts, joined
 from wellread.agent.generation import Generation
 from wellread.agent.packing import Graded, Packer, relevance
 from wellread.agent.scratchpad import Scratchpad
+from wellread.core.answers import Evidence
 from wellread.core.events import Event
 from wellread.core.settings import Settings
 from wellread.llm import ChatModel
-from wellread.text.names import identifiers
+from wellread.text.names import identifiers, named_in
+from wellread.text.terms import key_terms, terms
 
 # The logit that the best passage needs. Tuned on the "tune" half of benchmarks/questions.jsonl.
 WORTH_POINTING_TO = -6.0
@@ -51,12 +53,13 @@ class Writer:
         yield from Generation(draft, [item.excerpt for item in graded]).run(
             model, sources, self.settings.answer_tokens
         )
+        closest = _best_passage(graded)
         if draft.claims and draft.claims[-1].text.endswith(":"):  # what it led up to was dropped
-            yield from self._quote(draft, graded)
-        elif not draft.claims and _best(draft.notes) >= WORTH_QUOTING:
+            yield from self._quote(draft, closest)
+        elif not draft.claims and _speaks_to(closest[0].excerpt.evidence, draft.notes.task.question):
             if not draft.notes.task.brief:
                 yield draft.say("The closest that the sources come is this:")
-            yield from self._quote(draft, graded)
+            yield from self._quote(draft, closest)
 
     def _textbook(self, draft: Draft) -> Iterator[Event]:
         """The yardstick: whole passages, one model call, nothing held back."""
@@ -76,6 +79,18 @@ class Writer:
 
 def _best(notes: Scratchpad) -> float:
     return max(map(relevance, notes.evidence), default=float("-inf"))
+
+
+def _best_passage(graded: Sequence[Graded]) -> list[Graded]:
+    return [item for item in graded if item.excerpt.evidence is graded[0].excerpt.evidence]
+
+
+def _speaks_to(evidence: Evidence, question: str) -> bool:
+    """Whether it is relevant, and has every name that the question has."""
+    names = key_terms(" ".join(named_in(question)))
+    return relevance(evidence) >= WORTH_QUOTING and set(names) <= set(
+        terms(f"{evidence.context} {evidence.text}")
+    )
 
 
 def _answerable(notes: Scratchpad) -> bool:
