@@ -13,7 +13,7 @@ from wellread.core.errors import UsageError
 
 MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
-_MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects"}
+_MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects", "hops"}
 _SMALLEST_PASSAGE = 32
 
 
@@ -35,6 +35,11 @@ class Settings:
     threads: int = field(default_factory=_usable_cores)
     context_tokens: int = 4096
 
+    fusion: Literal["score", "rank"] = "score"
+    hops: int = 2
+    recency_days: float | None = None
+
+    context_lines: bool = False
     passage_tokens: int = 256
     overlap_tokens: int = 32
     evidence_tokens: int = 400
@@ -54,7 +59,7 @@ class Settings:
     def __post_init__(self) -> None:
         for setting in fields(self):
             value = getattr(self, setting.name)
-            if isinstance(value, int | float) and not (
+            if type(value) in (int, float) and not (
                 value > 0 or (value == 0 and setting.name in _MAY_BE_ZERO)
             ):
                 least = "0 or more" if setting.name in _MAY_BE_ZERO else "more than 0"

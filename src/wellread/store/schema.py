@@ -140,6 +140,7 @@ passages = _numbered(
     Column("headings", JSON, nullable=False),
     Column("phrases", JSON, nullable=False),
     Column("context", Text, nullable=False),
+    Column("context_line", Text),  # the chat model's, where the setting asks for one
     Column("text", Text, nullable=False),
     Column("markdown", Text),  # none where it is the same as the text
 )

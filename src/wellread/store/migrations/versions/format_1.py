@@ -143,6 +143,7 @@ def upgrade() -> None:
         sa.Column("headings", sa.JSON(), nullable=False),
         sa.Column("phrases", sa.JSON(), nullable=False),
         sa.Column("context", sa.Text(), nullable=False),
+        sa.Column("context_line", sa.Text()),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("markdown", sa.Text()),
         sa.ForeignKeyConstraint(
