@@ -1,7 +1,7 @@
 """Adds sources, and indexes a library again. Text and keywords are committed first; vectors follow."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from wellread import convert, crawl
@@ -16,6 +16,7 @@ from wellread.encoders import Embedder
 from wellread.ingest.cutting import Cutting
 from wellread.ingest.embedding import Embedding
 from wellread.ingest.reading import Reading, Workshop
+from wellread.llm import ChatModel
 from wellread.store import sources, table_files, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.keyword_index import KeywordIndex
@@ -37,6 +38,7 @@ class Pipeline:
     embedder: Embedder
     settings: Settings
     observer: Observer
+    chat_model: Callable[[], ChatModel | None] = lambda: None
 
     def add(self, requests: Sequence[Request]) -> AddReport:
         """A source that cannot be read is reported, and stops no other."""
