@@ -1,6 +1,7 @@
 """The vectors in memory, following the change log. Search is an exact scan."""
 
 import threading
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,14 @@ class VectorIndex:
         best = np.argpartition(-cosines, limit)[:limit] if limit < len(ids) else np.arange(len(ids))
         best = best[np.lexsort((ids[best], -cosines[best]))]
         return dict(zip(ids[best].tolist(), cosines[best].tolist(), strict=True))
+
+    def rows(self, passage_ids: Sequence[int]) -> dict[int, NDArray[np.float32]]:
+        """The vectors of those passages that have one."""
+        matrix = self._caught_up()
+        if matrix is None:
+            return {}
+        found = np.flatnonzero(np.isin(matrix.passage_ids, passage_ids))
+        return dict(zip(matrix.passage_ids[found].tolist(), matrix.rows[found], strict=True))
 
     def _caught_up(self) -> Matrix | None:
         with self._lock, self._catalog.read() as db:
