@@ -43,6 +43,12 @@ class WordEmbedder:
 class WordReranker:
     """From -10 for none of the query's words to 10 for all."""
 
+    def __init__(self, suitable=True):
+        self.suitable = suitable
+
+    def suits(self, query, texts):
+        return self.suitable
+
     def score(self, query, texts):
         wanted = set(key_terms(query))
         return [20 * len(wanted & set(key_terms(text))) / max(1, len(wanted)) - 10 for text in texts]

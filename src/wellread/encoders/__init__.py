@@ -9,7 +9,7 @@ from wellread.core.settings import Settings
 from wellread.encoders.embedder import OnnxEmbedder, embedder_head
 from wellread.encoders.layout import find_graph
 from wellread.encoders.protocols import Embedder, Reranker, Vectors
-from wellread.encoders.reranker import OnnxReranker
+from wellread.encoders.reranker import NoReranker, OnnxReranker
 from wellread.encoders.runtime import CPU, choose_provider, device_name
 from wellread.hub import ModelFiles, ModelState, NotCached
 
@@ -23,7 +23,7 @@ def open_embedder(settings: Settings, observer: Observer = ignore) -> Embedder:
 
 def open_reranker(settings: Settings, observer: Observer = ignore) -> Reranker:
     """Nothing is downloaded or loaded until it is used."""
-    return OnnxReranker(settings, observer)
+    return NoReranker() if settings.reranker == "none" else OnnxReranker(settings, observer)
 
 
 def describe_encoders(settings: Settings) -> tuple[ModelState, ModelState]:

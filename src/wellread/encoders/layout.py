@@ -36,6 +36,7 @@ _PREFIXES = {
 }
 _WINDOWS = {r"all-minilm": 256, r"paraphrase-": 128}
 _GIVEN_THE_GIST = r"all-minilm-l6"  # only where it was measured to cost nothing
+_ENGLISH_RERANKERS = r"(?<!m)ms-?marco(?!.*(multi|-de-))|-en$|^mxbai-rerank-\w+-v1"
 _POOLED_BY_CLS = r"\bbge-|arctic-embed|mxbai-embed"
 
 
@@ -46,6 +47,10 @@ def known_prefixes(name: str) -> tuple[str, str]:
 
 def takes_gist(name: str) -> bool:
     return _is_named(name, _GIVEN_THE_GIST)
+
+
+def reads_only_english(name: str) -> bool:
+    return _is_named(name, _ENGLISH_RERANKERS)
 
 
 def read_prefixes(files: ModelFiles) -> tuple[str, str]:

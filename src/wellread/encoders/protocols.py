@@ -37,5 +37,8 @@ class Embedder(Protocol):
 class Reranker(Protocol):
     """Grades how well texts answer a query. Safe to call from several threads; loads on first use."""
 
+    def suits(self, query: str, texts: Sequence[str]) -> bool:
+        """Whether its scores would mean anything for these texts, given best first. Loads nothing."""
+
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         """A logit for each text: above 0, it more likely answers the query than not."""
