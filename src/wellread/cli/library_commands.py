@@ -9,6 +9,15 @@ from wellread.cli.options import AsJson, Home, Model, OverlapTokens, PassageToke
 from wellread.core.reports import NothingAdded
 from wellread.core.sources import Render
 
+ContextLines = Annotated[
+    bool | None,
+    typer.Option(
+        "--context-lines/--no-context-lines",
+        help="Have the chat model write a line about each passage, for search. Slow.",
+    ),
+]
+Embedder = Annotated[str | None, typer.Option(metavar="SPEC", help="The embedding model.")]
+
 
 def add(
     sources: Annotated[
@@ -31,6 +40,9 @@ def add(
     render: Annotated[Render, typer.Option(help="When to run a page's JavaScript.")] = "auto",
     passage_tokens: PassageTokens = None,
     overlap_tokens: OverlapTokens = None,
+    embedder: Embedder = None,
+    context_lines: ContextLines = None,
+    model: Model = None,
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
@@ -38,7 +50,14 @@ def add(
     from wellread.cli import views
 
     try:
-        with opened(home, passage_tokens=passage_tokens, overlap_tokens=overlap_tokens) as (library, _):
+        with opened(
+            home,
+            passage_tokens=passage_tokens,
+            overlap_tokens=overlap_tokens,
+            embedder=embedder,
+            context_lines=context_lines,
+            model=model,
+        ) as (library, _):
             report = library.add(
                 *sources,
                 groups=groups or None,
@@ -102,13 +121,23 @@ def remove(
 def reindex(
     passage_tokens: PassageTokens = None,
     overlap_tokens: OverlapTokens = None,
+    embedder: Embedder = None,
+    context_lines: ContextLines = None,
+    model: Model = None,
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
     """Rebuild the indexes from the stored text, for the present embedder and passage size."""
     from wellread.cli import views
 
-    with opened(home, passage_tokens=passage_tokens, overlap_tokens=overlap_tokens) as (library, _):
+    with opened(
+        home,
+        passage_tokens=passage_tokens,
+        overlap_tokens=overlap_tokens,
+        embedder=embedder,
+        context_lines=context_lines,
+        model=model,
+    ) as (library, _):
         report = library.reindex()
     if as_json:
         output.print_json(report)

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 
 from wellread import convert, crawl
 from wellread.convert import ocr
-from wellread.core.errors import SourceError
-from wellread.core.progress import Observer
+from wellread.core.errors import SourceError, UsageError
+from wellread.core.progress import Notice, Observer
 from wellread.core.reports import AddReport, NothingAdded, Tally
 from wellread.core.settings import Settings
 from wellread.core.sources import Failure, SourceOptions
 from wellread.core.users import OWNER
 from wellread.encoders import Embedder
+from wellread.ingest.context_lines import LineWriter
 from wellread.ingest.cutting import Cutting
 from wellread.ingest.embedding import Embedding
 from wellread.ingest.reading import Reading, Workshop
-from wellread.llm import ChatModel
-from wellread.store import sources, table_files, vectors
+from wellread.llm import ChatModel, check_model_spec
+from wellread.llm.specs import NONE
+from wellread.store import context_lines, sources, table_files, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.keyword_index import KeywordIndex
 
@@ -43,17 +45,20 @@ class Pipeline:
     def add(self, requests: Sequence[Request]) -> AddReport:
         """A source that cannot be read is reported, and stops no other."""
         started, tally = time.perf_counter(), Tally()
+        if requests:
+            self._check_chat_model()
         self._claim_embedder()
         embedding = Embedding(self.catalog, self.embedder, self.observer)
-        cutting = Cutting(self.embedder, self.settings)
+        cutting = Cutting(self.catalog, self.embedder, self.settings)
         shop = Workshop(self.catalog, self.settings, cutting, self.observer, embedding.wake, tally)
         with embedding.running():
             distinct = {crawl.source_uri(request.spelling): request for request in requests}
             read = [read_source(request, shop) for request in distinct.values()]
             self.keywords.catch_up()
             table_files.catch_up(self.catalog)
+        lined = self._write_context_lines([uri for uri, ok in zip(distinct, read, strict=True) if ok])
         self._drop_unused_vectors()
-        report = tally.report(embedding.embedded, time.perf_counter() - started)
+        report = tally.report(embedding.embedded + lined, time.perf_counter() - started)
         if read and not any(read):
             raise NothingAdded(report)
         return report
@@ -73,17 +78,46 @@ class Pipeline:
     def reindex(self) -> AddReport:
         """Make everything that is derived anew from the stored text, for today's embedder and settings."""
         started = time.perf_counter()
+        self._check_chat_model()
         self.embedder.embed_query("")  # leave the old embedder's vectors in use if the new one cannot run
         self._claim_embedder()
-        Cutting(self.embedder, self.settings).bring_up_to_date(self.catalog, self.observer)
+        Cutting(self.catalog, self.embedder, self.settings).bring_up_to_date(self.observer)
         embedding = Embedding(self.catalog, self.embedder, self.observer)
         with embedding.running():
             self.keywords.rebuild()
             table_files.catch_up(self.catalog, afresh=True)
+        lined = self._write_context_lines(None)
         self._drop_unused_vectors()
         return Tally(passages=self.keywords.catch_up()).report(
-            embedding.embedded, time.perf_counter() - started
+            embedding.embedded + lined, time.perf_counter() - started
         )
+
+    def _check_chat_model(self) -> None:
+        """Without loading it, since there may be no line to write."""
+        if not self.settings.context_lines:
+            return
+        if self.settings.model == NONE:
+            raise UsageError(
+                "Context lines need a chat model, but the model is none; "
+                "choose one with --model, or pass --no-context-lines."
+            )
+        check_model_spec(self.settings.model)
+
+    def _write_context_lines(self, source_uris: Collection[str] | None) -> int:
+        """Last, since it is by far the slowest step. Returns how many passages it embedded."""
+        if self.settings.context_lines:
+            embedded = LineWriter(self.catalog, self.embedder, self.chat_model, self.observer).run(
+                source_uris
+            )
+            self.keywords.catch_up()
+            return embedded
+        with self.catalog.read() as db:
+            lacking = sum(context_lines.waiting(db, source_uris).values())
+        if lacking:
+            self.observer(
+                Notice(f"Passages still to get a context line: {lacking:,}. --context-lines writes them.")
+            )
+        return 0
 
     def _claim_embedder(self) -> None:
         with self.catalog.write() as db:

@@ -170,9 +170,7 @@ class Reading:
                     self._tally.documents["removed"] += sources.drop_resources(db, batch)
         if self._furniture.pages_seen:
             self._tally.passages += self._furniture.learn()
-        self._tally.passages += self._shop.cutting.bring_up_to_date(
-            self._catalog, self._shop.observer, self._source.id
-        )
+        self._tally.passages += self._shop.cutting.bring_up_to_date(self._shop.observer, self._source.id)
         with self._catalog.write() as db:
             sources.finish_reading(db, self._source.id)
 

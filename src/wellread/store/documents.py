@@ -1,7 +1,7 @@
 """Documents and their versions."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urldefrag
@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, exists, func, insert,
 from wellread.core.documents import Document, Passage
 from wellread.core.reports import StoredDocument
 from wellread.core.users import User
-from wellread.store import changes, passages, tables
+from wellread.store import changes, context_lines, passages, tables
 from wellread.store.access import may_see, may_see_source
 from wellread.store.schema import citations, documents, holdings, now, resources, sources, versions
 
@@ -40,6 +40,8 @@ class Cut:
     document: Document
     passages: Sequence[Passage]
     cutting: str
+    lines: Sequence[tuple[Passage, str]] = ()
+    """The passages that keep a context line from before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,17 +78,22 @@ def save(db: Connection, cut: Cut, source_id: int, resource_id: int, keep_versio
         elsewhere = select(holdings.c.resource_id).where(holdings.c.document_id == document_id)
         db.execute(update(resources).where(resources.c.id.in_(elsewhere)).values(fingerprint=None))
     passages.write(db, document_id, cut.passages)
+    context_lines.restore(db, document_id, cut.lines)
     tables.write(db, document_id, document.tables)
     changes.log(db, "stored", [document_id])
     return Saved(document_id, "updated" if known and known.digest else "added", len(cut.passages))
 
 
-def cut_otherwise(db: Connection, cutting: str, source_id: int | None = None) -> list[int]:
-    """The current versions, of one source or of all, whose passages were cut in some other way."""
-    stale = select(documents.c.version_id).where(documents.c.cutting != cutting)
+def cut_otherwise(db: Connection, will_do: Callable[[str], bool], source_id: int | None = None) -> list[int]:
+    """The current versions, of one source or of all, whose cutting will not do."""
+    cut = select(documents.c.cutting).where(documents.c.cutting.is_not(None))
     if source_id is not None:
-        stale = stale.join(holdings).where(holdings.c.source_id == source_id)
-    return list(db.scalars(stale))
+        cut = cut.join(holdings).where(holdings.c.source_id == source_id)
+    if not (unfit := [cutting for cutting in db.scalars(cut.distinct()) if not will_do(cutting)]):
+        return []
+    return list(
+        db.scalars(cut.with_only_columns(documents.c.version_id).where(documents.c.cutting.in_(unfit)))
+    )
 
 
 def web_pages(db: Connection, source_id: int) -> list[int]:
@@ -127,6 +134,7 @@ def recut(db: Connection, version_id: int, cut: Cut, *, amended: bool = False) -
         db.execute(delete(versions).where(versions.c.id == version_id, ~_CITED))
     cleared = passages.clear(db, document_id)
     passages.write(db, document_id, cut.passages)
+    context_lines.restore(db, document_id, cut.lines)
     changes.log(db, "stored", [document_id])
     return len(cut.passages) - cleared
 
