@@ -19,10 +19,11 @@ CAPITAL = "What is the capital of France?"
 STORY = "Write a long story about a lighthouse."
 USAGE = {"choices": [], "usage": {"prompt_tokens": 5, "completion_tokens": 3}}
 TELL_A_STORY = f"""
-import sys
+import signal, sys
 from wellread.core.settings import Settings
 from wellread.llm import Message, open_chat_model
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 stream = open_chat_model(Settings(model="{SMALL}", threads=1)).stream([Message("user", "{STORY}")], 2000)
 try:
     print(repr(next(stream)), flush=True)
