@@ -12,6 +12,8 @@ ChangeKind = Literal["stored", "removed", "embedded"]
 TEXT_CHANGES: tuple[ChangeKind, ...] = ("stored", "removed")
 ALL_CHANGES: tuple[ChangeKind, ...] = (*TEXT_CHANGES, "embedded")
 
+_LAST = select(changes).order_by(changes.c.id.desc()).limit(1)
+
 
 @dataclass(frozen=True, slots=True)
 class Watermark:
@@ -28,10 +30,24 @@ def log(db: Connection, kind: ChangeKind, document_ids: Iterable[int]) -> None:
 
 
 def latest(db: Connection, kinds: tuple[ChangeKind, ...]) -> Watermark:
-    last = db.execute(
-        select(changes).where(changes.c.kind.in_(kinds)).order_by(changes.c.id.desc()).limit(1)
-    ).first()
-    return Watermark(last.id, last.at.isoformat()) if last else Watermark()
+    last = db.execute(_LAST).first()
+    if last is None:
+        return Watermark()
+    end = Watermark(last.id, last.at.isoformat())
+    if last.kind in kinds:
+        return end
+    # Every search asks, and a large `add` ends the log with a long run of another kind. So the
+    # connection remembers the answer until the log moves on.
+    known: tuple[Watermark, Watermark] | None = db.info.get(kinds)
+    if known is None or known[0] != end:
+        last = db.execute(_LAST.where(changes.c.kind.in_(kinds))).first()
+        known = db.info[kinds] = end, Watermark(last.id, last.at.isoformat()) if last else Watermark()
+    return known[1]
+
+
+def count_after(db: Connection, change: int, kinds: tuple[ChangeKind, ...]) -> int:
+    later = select(func.count()).where(changes.c.id > change, changes.c.kind.in_(kinds))
+    return db.execute(later).scalar_one()
 
 
 def since(db: Connection, mark: Watermark, kinds: tuple[ChangeKind, ...]) -> list[int] | None:

@@ -1,72 +1,125 @@
-"""The vectors in memory, following the change log. Search is an exact scan."""
+"""The vector index, following the change log. Its folder can be deleted at any time."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+import filelock
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import Connection
 
+from wellread.core.errors import StorageError
 from wellread.store import changes, vectors
 from wellread.store.access import Scope
-from wellread.store.catalog import Catalog
-from wellread.store.changes import ALL_CHANGES, Watermark
-from wellread.store.vectors import Matrix
+from wellread.store.catalog import BUSY_SECONDS, Catalog
+from wellread.store.changes import ALL_CHANGES
+from wellread.store.vector_files import Manifest, Snapshot, Writer
+from wellread.store.vector_search import nearest
+
+FOLDER = "indexes/vectors-1"  # raise the number when the files or the codes change
+GONE_SHARE = 0.2  # rows of deleted passages are still scanned, and only a rebuild clears them
+PATIENCE_SECONDS = 1.0  # with another process's writing; enough for all but a rebuild
 
 
 class VectorIndex:
+    """Exact while that is fast, then by compressed codes with rescoring.
+
+    One process at a time writes it. The others search its last commit.
+    """
+
     def __init__(self, catalog: Catalog, embedder: str) -> None:
         self._catalog = catalog
         self._embedder = embedder
+        self._folder = catalog.home / FOLDER
         self._lock = threading.Lock()
-        self._mark = Watermark()
-        self._matrix: Matrix | None = None
+        self._snapshot: Snapshot | None = None
 
     def is_empty(self) -> bool:
-        matrix = self._caught_up()
-        return matrix is None or not len(matrix.rows)
+        return not self.catch_up()
 
     def search(self, query: NDArray[np.float32], limit: int, scope: Scope) -> dict[int, float]:
         """The nearest passages with their cosines, nearest first."""
-        matrix = self._caught_up()
-        if matrix is None:
-            return {}
-        ids, cosines = matrix.passage_ids, matrix.rows @ query
-        if scope is not None:
-            allowed = np.isin(matrix.document_ids, np.fromiter(scope, np.int64))
-            ids, cosines = ids[allowed], cosines[allowed]
-        best = np.argpartition(-cosines, limit)[:limit] if limit < len(ids) else np.arange(len(ids))
-        best = best[np.lexsort((ids[best], -cosines[best]))]
-        return dict(zip(ids[best].tolist(), cosines[best].tolist(), strict=True))
+        snapshot = self._caught_up()
+        return nearest(snapshot, query, limit, scope) if snapshot else {}
 
     def rows(self, passage_ids: Sequence[int]) -> dict[int, NDArray[np.float32]]:
         """The vectors of those passages that have one."""
-        matrix = self._caught_up()
-        if matrix is None:
+        if not (snapshot := self._caught_up()):
             return {}
-        found = np.flatnonzero(np.isin(matrix.passage_ids, passage_ids))
-        return dict(zip(matrix.passage_ids[found].tolist(), matrix.rows[found], strict=True))
+        places = snapshot.find(np.fromiter(passage_ids, np.int64))
+        return dict(zip(snapshot.passage_ids[places].tolist(), snapshot.read(places), strict=True))
 
-    def _caught_up(self) -> Matrix | None:
-        with self._lock, self._catalog.read() as db:
+    def catch_up(self) -> int:
+        """Returns how many passages it then holds."""
+        snapshot = self._caught_up()
+        return snapshot.manifest.rows - snapshot.manifest.gone if snapshot else 0
+
+    def rebuild(self) -> None:
+        """Only this erases the vectors of deleted passages from the disk."""
+        with self._lock, self._writing(BUSY_SECONDS) as ours:
+            if not ours:
+                raise StorageError(
+                    f"Another process is writing {self._folder}; try again when it has finished."
+                )
+            self._snapshot = self._write(None)
+
+    def _caught_up(self) -> Snapshot | None:
+        with self._lock:
+            with self._catalog.read() as db:
+                latest = changes.latest(db, ALL_CHANGES)
+            if not (self._snapshot and self._snapshot.manifest.mark == latest):
+                self._snapshot = self._last_commit()
+            if not (self._snapshot and self._snapshot.manifest.mark == latest):
+                # With no commit at all to fall back on, the other writer is worth a long wait.
+                with self._writing(PATIENCE_SECONDS if self._snapshot else BUSY_SECONDS) as ours:
+                    if ours:
+                        self._snapshot = self._write(self._last_commit())
+            return self._snapshot
+
+    def _last_commit(self) -> Snapshot | None:
+        return Snapshot.open(self._folder, self._embedder)
+
+    @contextmanager
+    def _writing(self, wait: float) -> Iterator[bool]:
+        try:
+            self._folder.parent.mkdir(exist_ok=True)
+            with filelock.FileLock(f"{self._folder}.lock", timeout=wait):
+                yield True
+        except filelock.Timeout:
+            yield False
+        except OSError as error:
+            raise StorageError(
+                f"Cannot write the vector index in {self._folder} ({error.strerror or error}); "
+                "check its permissions and the disk's free space."
+            ) from error
+
+    def _write(self, last: Snapshot | None) -> Snapshot:
+        with self._catalog.read() as db:
             latest = changes.latest(db, ALL_CHANGES)
-            if latest != self._mark:
-                changed = changes.since(db, self._mark, ALL_CHANGES)
-                fresh = vectors.load(db, self._embedder, changed)
-                self._matrix = fresh if changed is None else _replace(self._matrix, changed, fresh)
-                self._mark = latest
-            return self._matrix
+            if last and last.manifest.mark == latest:
+                return last
+            if not (writer := last and self._amended(db, last)):
+                writer = Writer(self._folder, Manifest(self._embedder))
+                for matrix in vectors.load(db, self._embedder):
+                    writer.add(matrix)
+        return writer.commit(latest)
 
-
-def _replace(old: Matrix | None, document_ids: list[int], fresh: Matrix | None) -> Matrix | None:
-    """A new matrix, so that searches under way keep theirs."""
-    if old is None:
-        return fresh
-    kept = ~np.isin(old.document_ids, document_ids)
-    old = Matrix(old.passage_ids[kept], old.document_ids[kept], old.rows[kept])
-    if fresh is None:
-        return old
-    return Matrix(
-        np.concatenate([old.passage_ids, fresh.passage_ids]),
-        np.concatenate([old.document_ids, fresh.document_ids]),
-        np.concatenate([old.rows, fresh.rows]),
-    )
+    def _amended(self, db: Connection, last: Snapshot) -> Writer | None:
+        """A writer that has the changes since `last`, unless it is better to start afresh."""
+        changed = changes.since(db, last.manifest.mark, ALL_CHANGES)
+        if changed is None:
+            return None
+        # A long document is embedded in many steps, and each must add only its own rows.
+        present = vectors.stamps(db, self._embedder, changed)
+        places = np.flatnonzero(np.isin(last.document_ids, changed) & last.alive)
+        held = dict(zip(last.stamps[places].tolist(), places.tolist(), strict=True))
+        gone = np.array([place for stamp, place in held.items() if stamp not in present], np.intp)
+        new = sorted(passage_id for stamp, passage_id in present.items() if stamp not in held)
+        if last.manifest.gone + len(gone) > GONE_SHARE * last.manifest.rows:
+            return None
+        writer = Writer(self._folder, last.manifest)
+        writer.drop(gone)
+        for matrix in vectors.load(db, self._embedder, new):
+            writer.add(matrix)
+        return writer

@@ -1,7 +1,8 @@
 """Stored vectors. They are keyed by embedder and text, so the same text is never embedded twice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +12,12 @@ from wellread.core.users import User
 from wellread.store import changes
 from wellread.store.access import may_see
 from wellread.store.batches import batches
-from wellread.store.schema import passages, properties, vectors
+from wellread.store.schema import documents, passages, properties, vectors
 
 _STORED = np.dtype("<f2")  # its rounding is far below the int8 embedder's own
+_ROWS_PER_LOAD = 2_000
 _EMBEDDER = properties.c.name == "embedder"
+_SWEEP = properties.c.name == "vectors_swept"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,18 @@ class Matrix:
 
     passage_ids: NDArray[np.int64]
     document_ids: NDArray[np.int64]
+    stamps: NDArray[np.int64]
     rows: NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class _Sweep:
+    """What `drop_unused` last found, so that adding a document need not go through the whole library."""
+
+    embedder: str
+    change: int = 0  # the last in the log
+    document: int = 0  # the newest
+    embedded_to: int = 0  # every passage up to this one has its vector
 
 
 def embedder_in_use(db: Connection) -> str | None:
@@ -46,7 +60,7 @@ def use_embedder(db: Connection, embedder: str) -> None:
 
 def unembedded(db: Connection, embedder: str, after: int, limit: int) -> list[Unembedded]:
     columns = (passages.c.id, passages.c.text_hash, passages.c.context, passages.c.text)
-    waiting = select(*columns).where(passages.c.id > after, _lacks_vector(embedder)).order_by(passages.c.id)
+    waiting = select(*columns).where(_waiting(db, embedder, after)).order_by(passages.c.id)
     return [
         Unembedded(row.id, row.text_hash, f"{row.context}\n{row.text}")
         for row in db.execute(waiting.limit(limit))
@@ -54,40 +68,90 @@ def unembedded(db: Connection, embedder: str, after: int, limit: int) -> list[Un
 
 
 def count_unembedded(db: Connection, embedder: str, user: User, after: int = 0) -> int:
-    waiting = (passages.c.id > after) & _lacks_vector(embedder) & may_see(user, passages.c.document_id)
+    waiting = _waiting(db, embedder, after) & may_see(user, passages.c.document_id)
     return db.execute(select(func.count()).select_from(passages).where(waiting)).scalar_one()
 
 
 def save(db: Connection, embedder: str, text_hashes: Sequence[str], rows: NDArray[np.float32]) -> None:
+    """Texts that have left the library meanwhile are passed over."""
     its_own = (vectors.c.embedder == embedder) & vectors.c.text_hash.in_(text_hashes)
     db.execute(delete(vectors).where(its_own))  # another process may have embedded them meanwhile
+    users = db.execute(
+        select(passages.c.text_hash, passages.c.document_id).where(passages.c.text_hash.in_(text_hashes))
+    ).all()
+    used = {user.text_hash for user in users}
     new = [
         {"embedder": embedder, "text_hash": text_hash, "vector": row.tobytes()}
         for text_hash, row in zip(text_hashes, rows.astype(_STORED), strict=True)
+        if text_hash in used
     ]
-    db.execute(insert(vectors), new)
-    users = select(passages.c.document_id).distinct().where(passages.c.text_hash.in_(text_hashes))
-    changes.log(db, "embedded", db.scalars(users))
+    if new:
+        db.execute(insert(vectors), new)
+        changes.log(db, "embedded", sorted({user.document_id for user in users}))
 
 
 def drop_unused(db: Connection) -> None:
-    used = exists().where(passages.c.text_hash == vectors.c.text_hash)
-    current = select(properties.c.value).where(_EMBEDDER).scalar_subquery()
-    db.execute(delete(vectors).where(~used | (vectors.c.embedder != current)))
-
-
-def load(db: Connection, embedder: str, document_ids: Sequence[int] | None) -> Matrix | None:
-    """The vectors of these documents' passages, or of all."""
-    every = select(passages.c.id, passages.c.document_id, vectors.c.vector).where(
-        _vector_of_passage(embedder)
+    """Drop the vectors of other embedders, and of texts that no passage has any more."""
+    embedder = db.scalar(select(properties.c.value).where(_EMBEDDER))
+    if embedder is not None:
+        for other in (vectors.c.embedder < embedder, vectors.c.embedder > embedder):  # `!=` uses no index
+            db.execute(delete(vectors).where(other))
+    last = _last_sweep(db, embedder or "")
+    # A new document is logged once. Any change of text beyond those has replaced or removed passages.
+    new = db.execute(select(func.count()).where(documents.c.id > last.document)).scalar_one()
+    if changes.count_after(db, last.change, changes.TEXT_CHANGES) != new:
+        db.execute(delete(vectors).where(~exists().where(passages.c.text_hash == vectors.c.text_hash)))
+    waiting = unembedded(db, last.embedder, after=0, limit=1)
+    sweep = _Sweep(
+        last.embedder,
+        changes.latest(db, changes.ALL_CHANGES).change,
+        db.scalar(select(func.max(documents.c.id))) or 0,
+        waiting[0].passage_id - 1 if waiting else db.scalar(select(func.max(passages.c.id))) or 0,
     )
-    some = (every.where(passages.c.document_id.in_(batch)) for batch in batches(document_ids or ()))
-    found = [row for query in ([every] if document_ids is None else some) for row in db.execute(query)]
-    if not found:
-        return None
-    passage_ids, owners, blobs = zip(*found, strict=True)
-    rows = np.frombuffer(b"".join(blobs), _STORED).reshape(len(found), -1).astype(np.float32)
-    return Matrix(np.array(passage_ids, np.int64), np.array(owners, np.int64), rows)
+    db.execute(delete(properties).where(_SWEEP))
+    db.execute(insert(properties).values(name="vectors_swept", value=json.dumps(asdict(sweep))))
+
+
+def stamps(db: Connection, embedder: str, document_ids: Sequence[int]) -> dict[int, int]:
+    """Those of these documents' passages that have a vector, each under its stamp."""
+    embedded = select(passages.c.id, passages.c.text_hash).where(~_lacks_vector(embedder))
+    return {
+        _stamp(passage_id, text_hash): passage_id
+        for batch in batches(document_ids)
+        for passage_id, text_hash in db.execute(embedded.where(passages.c.document_id.in_(batch)))
+    }
+
+
+def load(db: Connection, embedder: str, passage_ids: Sequence[int] | None = None) -> Iterator[Matrix]:
+    """The vectors of these passages, or of all, a few at a time."""
+    # As a subquery, so that the passages are read in their own order and not in that of their hashes.
+    vector = select(vectors.c.vector).where(_vector_of_passage(embedder)).scalar_subquery()
+    every = select(passages.c.id, passages.c.document_id, passages.c.text_hash, vector).order_by(
+        passages.c.id
+    )
+    some = (every.where(passages.c.id.in_(batch)) for batch in batches(passage_ids or ()))
+    for query in [every] if passage_ids is None else some:
+        for part in db.execute(query).partitions(_ROWS_PER_LOAD):
+            if found := [row for row in part if row[-1] is not None]:
+                ids, owners, hashes, blobs = zip(*found, strict=True)
+                rows = np.frombuffer(b"".join(blobs), _STORED).reshape(len(found), -1).astype(np.float32)
+                keys = np.array([ids, owners, list(map(_stamp, ids, hashes))], np.int64)
+                yield Matrix(keys[0], keys[1], keys[2], rows)
+
+
+def _stamp(passage_id: int, text_hash: str) -> int:
+    """Stands for a passage as it was embedded: a context line gives the same passage another vector."""
+    return passage_id ^ int(text_hash[:15], 16)
+
+
+def _last_sweep(db: Connection, embedder: str) -> _Sweep:
+    saved = db.scalar(select(properties.c.value).where(_SWEEP))
+    sweep = _Sweep(**json.loads(saved)) if saved else None
+    return sweep if sweep and sweep.embedder == embedder else _Sweep(embedder)
+
+
+def _waiting(db: Connection, embedder: str, after: int) -> ColumnElement[bool]:
+    return (passages.c.id > max(after, _last_sweep(db, embedder).embedded_to)) & _lacks_vector(embedder)
 
 
 def _vector_of_passage(embedder: str) -> ColumnElement[bool]:

@@ -1,0 +1,54 @@
+"""Finds the rows nearest to a query. Codes only choose which rows to score: every cosine is exact."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wellread.store import vector_codes
+from wellread.store.access import Scope
+from wellread.store.vector_codes import Floats
+from wellread.store.vector_files import Places, Snapshot
+
+# Rows that are rescored. Chosen on the evaluation sets' MiniLM vectors and on benchmarks/scale.py.
+SHORTLIST = 1_500
+SHORTLIST_PER_RESULT = 10
+EXACT_SCOPE = 5_000  # rows; reading so many takes about as long as a search through the codes of a million
+_ROWS_PER_READ = 256
+
+
+def nearest(snapshot: Snapshot, query: Floats, limit: int, scope: Scope) -> dict[int, float]:
+    allowed = snapshot.alive
+    if scope is not None:
+        allowed = allowed & np.isin(snapshot.document_ids, np.fromiter(scope, np.int64, len(scope)))
+    if limit < 1 or not allowed.any():
+        return {}
+    coded = snapshot.manifest.coded
+    shortlist = _shortlist(snapshot, query, max(SHORTLIST, SHORTLIST_PER_RESULT * limit), allowed[:coded])
+    parts = (shortlist[at : at + _ROWS_PER_READ] for at in range(0, len(shortlist), _ROWS_PER_READ))
+    uncoded = np.flatnonzero(allowed[coded:])
+    places = np.concatenate([shortlist, coded + uncoded])
+    cosines = np.concatenate(
+        [*(snapshot.read(part) @ query for part in parts), (snapshot.uncoded @ query)[uncoded]]
+    )
+    best = _highest(cosines, limit)
+    ids, cosines = snapshot.passage_ids[places[best]], cosines[best]
+    order = np.lexsort((ids, -cosines))[:limit]
+    return dict(zip(ids[order].tolist(), cosines[order].tolist(), strict=True))
+
+
+def _shortlist(snapshot: Snapshot, query: Floats, count: int, allowed: NDArray[np.bool_]) -> Places:
+    """The allowed rows that their codes put nearest, or all of them if they are few."""
+    if np.count_nonzero(allowed) <= max(count, EXACT_SCOPE):
+        return np.flatnonzero(allowed)
+    estimates = np.empty(len(allowed), np.float32)
+    vector_codes.estimate(snapshot.blocks, snapshot.rotation, query, estimates)
+    if allowed.all():
+        return _highest(estimates, count)
+    places = np.flatnonzero(allowed)
+    return places[_highest(estimates[places], count)]
+
+
+def _highest(scores: Floats, count: int) -> Places:
+    """The places of the highest scores, and of any that tie with the last of those."""
+    if count >= len(scores):
+        return np.arange(len(scores))
+    return np.flatnonzero(~(scores < np.partition(scores, -count)[-count]))
