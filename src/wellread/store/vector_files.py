@@ -119,7 +119,7 @@ class Writer:
         self._manifest = manifest
         self._folder = folder / manifest.generation
         last = _last_manifest(folder)
-        _keep_only(folder, last and last.generation)  # an interrupted rebuild may have left gigabytes
+        _keep_only(folder, last.generation if last else None)  # an interrupted rebuild leaves much
         self._folder.mkdir(parents=True, exist_ok=True)
         self._written: set[Path] = set()
 
