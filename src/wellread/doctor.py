@@ -8,7 +8,7 @@ from wellread.convert import ocr
 from wellread.core.errors import WellreadError, install_command
 from wellread.core.reports import Check, Status
 from wellread.core.settings import MEGABYTE, Settings
-from wellread.encoders import describe_encoders
+from wellread.encoders import describe_encoders, is_served
 from wellread.hub import ModelState
 from wellread.llm import check_model_spec, describe_chat_model
 from wellread.store.catalog import CATALOG_FILE, Catalog
@@ -69,7 +69,15 @@ def check_installation(settings: Settings) -> Iterator[Check]:
 
 def _model(state: ModelState) -> Check:
     sound = state.role == "chat" or not state.notes  # a chat model's notes are only steps down
-    ready = f"ready, on {state.device}" if state.path else "fetched on first use"
-    summary = "none: answers are quotes." if state.name == "none" else f"{state.name}, {ready}."
-    notes = [summary] * sound + [*state.notes]
+    notes = [_summary(state)] * sound + [*state.notes]
     return Check("chat model" if state.role == "chat" else state.role, sound, " ".join(notes))
+
+
+def _summary(state: ModelState) -> str:
+    if state.name == "none":
+        return "none: answers are quotes." if state.role == "chat" else "none: search does not rerank."
+    if state.path:
+        return f"{state.name}, ready, on {state.device}."
+    if state.role == "embedder" and is_served(state.name):
+        return f"{state.name}, at {state.device}, which is sent every passage and query; not contacted."
+    return f"{state.name}, fetched on first use."

@@ -18,6 +18,7 @@ from wellread.core.errors import WellreadError
 AGENT = "wellread"
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT})"
 ATTEMPTS = 4
+PATIENT_ATTEMPTS = 8  # about half a minute, for an API that is loading a model or limiting its rate
 FIRST_BACKOFF_SECONDS = 0.25
 _WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
 _SLOW_DOWN = {429, 503}
@@ -98,7 +99,7 @@ class Pace:
 class Http:
     """A client that threads may share. It follows no redirect: the caller decides what goes where."""
 
-    def __init__(self, *, connections: int, seconds: float) -> None:
+    def __init__(self, *, connections: int, seconds: float, proxied: bool = True) -> None:
         self._seconds = seconds
         self._closed = threading.Event()
         self._paces: dict[str, Pace] = {}
@@ -107,6 +108,7 @@ class Http:
                 headers={"User-Agent": USER_AGENT},
                 timeout=seconds,
                 limits=httpx2.Limits(max_connections=None, max_keepalive_connections=connections),
+                transport=None if proxied else httpx2.HTTPTransport(),
                 event_hooks={"response": [_hide_location]},
             )
         except (ValueError, ImportError, OSError, httpx2.InvalidURL) as error:
@@ -131,24 +133,57 @@ class Http:
         wanted: Callable[[Reply], bool] = lambda head: True,
     ) -> Reply:
         """The last reply, whatever its status. Only a successful reply that is `wanted` has a body."""
-        pace = self.pace(url)
-        for attempt in range(ATTEMPTS - 1):
+        return self._retrying(
+            url,
+            lambda: self._attempt(url, headers, None, max_bytes, lambda head: head.ok and wanted(head)),
+            lambda reply: reply.status in _WORTH_RETRYING,
+            ATTEMPTS,
+        )
+
+    def post(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        content: bytes,
+        *,
+        max_bytes: int,
+        is_final: Callable[[Reply], bool] = lambda reply: False,
+    ) -> Reply:
+        """The last reply, with its body, to a request that is safe to repeat. `is_final` stops a retry."""
+        return self._retrying(
+            url,
+            lambda: self._attempt(url, headers, content, max_bytes, lambda head: True),
+            lambda reply: reply.status in {409, *_WORTH_RETRYING} and not is_final(reply),
+            PATIENT_ATTEMPTS,
+        )
+
+    def _retrying(
+        self, url: str, send: Callable[[], Reply], may_pass: Callable[[Reply], bool], attempts: int
+    ) -> Reply:
+        for attempt in range(attempts - 1):
             try:
-                reply = self._attempt(url, headers, max_bytes, wanted)
+                reply = send()
             except _Dropped:
+                if attempt >= ATTEMPTS - 1:
+                    raise
                 self._sleep(backoff(attempt))
                 continue
             wait = retry_after(reply.headers.get("retry-after")) or backoff(attempt)
-            if reply.status not in _WORTH_RETRYING or wait > self._seconds:
+            if not may_pass(reply) or wait > self._seconds:
                 return reply
             if reply.status in _SLOW_DOWN:
-                pace.pause(wait)
+                self.pace(url).pause(wait)
             else:
                 self._sleep(wait)
-        return self._attempt(url, headers, max_bytes, wanted)
+        return send()
 
     def _attempt(
-        self, url: str, headers: Mapping[str, str], max_bytes: int, wanted: Callable[[Reply], bool]
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        content: bytes | None,
+        max_bytes: int,
+        wanted: Callable[[Reply], bool],
     ) -> Reply:
         pace = self.pace(url)
         while wait := pace.claim():
@@ -157,12 +192,13 @@ class Http:
         deadline = time.monotonic() + self._seconds
         # As bytes, so that a validator outside ASCII can go back to the server.
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+        method = "GET" if content is None else "POST"
         try:
-            with self._client.stream("GET", url, headers=encoded) as response:
+            with self._client.stream(method, url, headers=encoded, content=content) as response:
                 if location := response.extensions.get("location"):
                     response.headers["location"] = location
                 head = Reply(response.status_code, response.headers)
-                if head.ok and wanted(head):
+                if wanted(head):
                     return Reply(head.status, head.headers, _body(response, max_bytes, deadline))
                 if head.status == 304:
                     response.read()  # It is empty, and an unread reply would cost the connection.

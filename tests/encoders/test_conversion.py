@@ -16,6 +16,12 @@ FIRST_DIMENSIONS = [
     [0.00894, 0.02169, -0.05774, -0.04663, 0.02979, -0.02384],
     [0.08218, 0.01043, -0.02442, 0.0067, -0.00236, -0.00442],
 ]
+# From transformers 5.17. The text is long enough to use every row of MPNet's attention bias.
+LONG_TEXT = " ".join(f"Valve {number} opens slowly." for number in range(40))
+OTHER_LAYOUTS = {
+    "sentence-transformers/all-mpnet-base-v2": [-0.09246, -0.03447, -0.03254, 0.04063, -0.05295, 0.00397],
+    "distilbert/distilbert-base-uncased": [-0.03694, 0.00891, 0.04844, -0.00405, 0.02608, -0.01132],
+}
 QUESTION = "When does the pump stop?"
 LOGITS = [8.76, -11.0928]
 
@@ -42,6 +48,14 @@ def test_the_float_embedder_matches_the_reference_and_int8_stays_close(run_float
     copy = make_folder(tmp_path / "copy")  # under another name it is given the texts whole
     rounded = open_embedder(Settings(embedder=copy, cache=tmp_path, device="cpu")).embed_passages(TEXTS)
     assert (exact * rounded).sum(axis=1).min() > 0.985
+
+
+@pytest.mark.parametrize(("model", "expected"), OTHER_LAYOUTS.items())
+def test_other_layouts_match_the_reference_and_int8_stays_close(run_float32, model, expected):
+    [tokens] = run_float32(model, "tokens", [[LONG_TEXT]])
+    exact = tokens.mean(axis=0) / np.linalg.norm(tokens.mean(axis=0))
+    np.testing.assert_allclose(exact[:6], expected, atol=3e-4)
+    assert exact @ open_embedder(Settings(embedder=model, device="cpu")).embed_query(LONG_TEXT) > 0.985
 
 
 def test_the_float_reranker_matches_the_reference_and_int8_stays_close(run_float32):

@@ -132,7 +132,7 @@ def test_a_roberta_layout_counts_positions_from_two(open_folder, tmp_path):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"config": {"model_type": "mpnet"}}, "its layout is mpnet"),
+        ({"config": {"model_type": "albert"}}, "its layout is albert"),
         ({"weights": False}, "it has no safetensors"),
         ({"config": {"num_hidden_layers": 7}}, "has no encoder.layer.6"),
         ({"modules": [{"type": "sentence_transformers.models.Dense", "path": "2"}]}, "a Dense module"),

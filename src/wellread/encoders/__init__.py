@@ -1,5 +1,6 @@
-"""The embedder and the reranker: small transformers run by ONNX Runtime."""
+"""The embedder and the reranker: small transformers run by ONNX Runtime, or an embedder on a server."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,12 +14,26 @@ from wellread.encoders.reranker import NoReranker, OnnxReranker
 from wellread.encoders.runtime import CPU, choose_provider, device_name
 from wellread.hub import ModelFiles, ModelState, NotCached
 
-__all__ = ["Embedder", "Reranker", "Vectors", "describe_encoders", "open_embedder", "open_reranker"]
+__all__ = [
+    "Embedder",
+    "Reranker",
+    "Vectors",
+    "describe_encoders",
+    "is_served",
+    "open_embedder",
+    "open_reranker",
+]
+
+_PRESETS = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
 
 
 def open_embedder(settings: Settings, observer: Observer = ignore) -> Embedder:
-    """Nothing is downloaded or loaded until it is used."""
-    return OnnxEmbedder(settings, observer)
+    """Nothing is downloaded, loaded or contacted until it is used."""
+    if is_served(settings.embedder):
+        from wellread.encoders.served import ServedEmbedder
+
+        return ServedEmbedder(settings.embedder, observer)
+    return OnnxEmbedder(replace(settings, embedder=_embedder_id(settings)), observer)
 
 
 def open_reranker(settings: Settings, observer: Observer = ignore) -> Reranker:
@@ -26,11 +41,25 @@ def open_reranker(settings: Settings, observer: Observer = ignore) -> Reranker:
     return NoReranker() if settings.reranker == "none" else OnnxReranker(settings, observer)
 
 
+def is_served(embedder: str) -> bool:
+    return embedder.startswith(("ollama:", "openai:"))
+
+
 def describe_encoders(settings: Settings) -> tuple[ModelState, ModelState]:
     """The state of the embedder and of the reranker, without loading either or contacting the network."""
-    return _describe("embedder", settings.embedder, settings), _describe(
-        "reranker", settings.reranker, settings
-    )
+    if is_served(settings.embedder):
+        from wellread.encoders.served import ServedEmbedder
+
+        embedder = ServedEmbedder(settings.embedder, ignore).describe()
+    else:
+        embedder = _describe("embedder", _embedder_id(settings), settings)
+    if settings.reranker == "none":
+        return embedder, ModelState("reranker", "none", None, "")
+    return embedder, _describe("reranker", settings.reranker, settings)
+
+
+def _embedder_id(settings: Settings) -> str:
+    return _PRESETS.get(settings.embedder, settings.embedder)
 
 
 def _describe(role: Literal["embedder", "reranker"], name: str, settings: Settings) -> ModelState:

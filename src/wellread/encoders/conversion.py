@@ -1,18 +1,21 @@
 """Builds an ONNX graph from BERT-layout safetensors, out of ONNX Runtime's fused operators."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-import ml_dtypes  # noqa: F401 (teaches NumPy to read bfloat16)
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from safetensors import safe_open
+
+from wellread.encoders.layout import first_position
+from wellread.encoders.weights import Weights, distance_buckets
 
 Head = Literal["tokens", "first token", "logits"]
 
 _FUSED = "com.microsoft"
+_UNTYPED = {"distilbert", "mpnet"}
 _LARGEST_WEIGHT = 63  # AVX2 adds pairs of products in 16 bits, which the full ±127 would overflow
 
 
@@ -20,7 +23,7 @@ def convert(
     shards: Sequence[Path], config: Mapping[str, Any], head: Head, target: Path, *, int8: bool
 ) -> None:
     """Write a graph from the token ids and types of unpadded texts to `head`."""
-    graph = _Graph(_Weights(shards), config, int8)
+    graph = _Graph(Weights(shards), config, int8)
     hidden = graph.embed()
     layers = config["num_hidden_layers"]
     for layer in range(layers):
@@ -29,30 +32,10 @@ def convert(
     target.write_bytes(graph.serialize(graph.classify(hidden) if head == "logits" else hidden))
 
 
-class _Weights:
-    """Tensors by their name in a bare BERT model, each read only when it is asked for."""
-
-    def __init__(self, shards: Sequence[Path]) -> None:
-        self._places: dict[str, tuple[Path, str]] = {}
-        for shard in shards:
-            with safe_open(shard, "numpy") as stored:
-                self._places |= {_plain(name): (shard, name) for name in stored.offset_keys()}
-
-    def read(self, name: str, precision: DTypeLike = np.float32) -> NDArray[Any]:
-        shard, stored_name = self._places[name]
-        with safe_open(shard, "numpy") as stored:
-            return np.asarray(stored.get_tensor(stored_name), precision)
-
-
-def _plain(name: str) -> str:
-    name = name.removeprefix("bert.").removeprefix("roberta.")
-    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
-
-
 class _Graph:
     """Each method appends nodes, and returns the name of the value that they compute."""
 
-    def __init__(self, weights: _Weights, config: Mapping[str, Any], int8: bool) -> None:
+    def __init__(self, weights: Weights, config: Mapping[str, Any], int8: bool) -> None:
         self._weights, self._config, self._int8 = weights, config, int8
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         empty = helper.make_graph([], "encoder", [], [])
@@ -60,16 +43,17 @@ class _Graph:
         self._graph = self._model.graph  # filled in place, since each of onnx's helpers copies the weights
 
     def embed(self) -> str:
-        # RoBERTa counts positions from just past its padding id.
-        start = 0 if self._config["model_type"] == "bert" else self._config.get("pad_token_id", 1) + 1
+        start = first_position(self._config)
         positions = self._constant(self._weights.read("embeddings.position_embeddings.weight")[start:])
         length = self._node("Shape", "input_ids", start=1, end=2)
         places = self._node("Slice", positions, self._constant(np.array([0], np.int64)), length)
         # Half precision loses nothing that matters here, and this table is most of the file.
         words = self._constant(self._weights.read("embeddings.word_embeddings.weight", np.float16))
         tokens = self._node("Cast", self._node("Gather", words, "input_ids"), to=TensorProto.FLOAT)
-        types = self._node("Gather", self._float("embeddings.token_type_embeddings.weight"), "token_type_ids")
-        return self._normalize(tokens, self._node("Add", types, places), "embeddings.LayerNorm")
+        if self._config["model_type"] not in _UNTYPED:
+            types = self._float("embeddings.token_type_embeddings.weight")
+            places = self._node("Add", self._node("Gather", types, "token_type_ids"), places)
+        return self._normalize(tokens, places, "embeddings.LayerNorm")
 
     def encode(self, hidden: str, layer: str, only_first: bool) -> str:
         attended = self._attend(hidden, f"{layer}.attention.self")
@@ -80,10 +64,16 @@ class _Graph:
         hidden = self._normalize(projected, hidden, f"{layer}.attention.output.LayerNorm")
         gelu = "FastGelu" if self._int8 else "Gelu"  # twice as fast, and off by less than rounding to int8 is
         widened = self._node(gelu, self._dense(hidden, f"{layer}.intermediate.dense"), domain=_FUSED)
-        narrowed = self._dense(widened, f"{layer}.output.dense")
+        # A few of MPNet's activations here are so large that int8 rounds the others away.
+        narrow = self._float_dense if self._config["model_type"] == "mpnet" else self._dense
+        narrowed = narrow(widened, f"{layer}.output.dense")
         return self._normalize(narrowed, hidden, f"{layer}.output.LayerNorm")
 
     def classify(self, first_token: str) -> str:
+        if self._config["model_type"] == "distilbert":
+            return self._float_dense(
+                self._node("Relu", self._float_dense(first_token, "pre_classifier")), "classifier"
+            )
         is_bert = self._config["model_type"] == "bert"
         pooler, scorer = (
             ("pooler.dense", "classifier") if is_bert else ("classifier.dense", "classifier.out_proj")
@@ -100,9 +90,14 @@ class _Graph:
 
     def _attend(self, hidden: str, name: str) -> str:
         parts = [f"{name}.{part}" for part in ("query", "key", "value")]
+        heads = self._config["num_attention_heads"]
+        if self._config["model_type"] == "mpnet":  # the int8 attention operator takes no bias
+            projected = [self._dense(hidden, part) for part in parts]
+            return self._node(
+                "MultiHeadAttention", *projected, "", "", self._distance_bias, domain=_FUSED, num_heads=heads
+            )
         matrix = np.concatenate([self._weights.read(f"{part}.weight") for part in parts]).T
         bias = self._constant(np.concatenate([self._weights.read(f"{part}.bias") for part in parts]))
-        heads = self._config["num_attention_heads"]
         if not self._int8:
             return self._node(
                 "Attention", hidden, self._constant(matrix), bias, domain=_FUSED, num_heads=heads
@@ -112,6 +107,16 @@ class _Graph:
         weights, scales = self._quantized(matrix)
         inputs = (codes, weights, bias, scale, scales, "", zero)
         return self._node("QAttention", *inputs, domain=_FUSED, num_heads=heads)
+
+    @cached_property
+    def _distance_bias(self) -> str:
+        """What every layer of MPNet adds to each head's attention, by how far apart two tokens are."""
+        buckets = self._constant(distance_buckets(self._config["max_position_embeddings"]))
+        length = self._node("Shape", "input_ids", start=1, end=2)
+        corner = self._node("Concat", length, length, axis=0)
+        used = self._node("Slice", buckets, self._constant(np.zeros(2, np.int64)), corner)
+        by_head = self._weights.read("encoder.relative_attention_bias.weight").T[None]
+        return self._node("Gather", self._constant(by_head), used, axis=2)
 
     def _dense(self, value: str, name: str) -> str:
         if not self._int8:

@@ -1,6 +1,7 @@
 """What an encoder's configuration files say about it, and which graph runs it."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,7 +13,14 @@ if TYPE_CHECKING:
 
 Pooling = Literal["mean", "cls", "max"]
 
-_CONVERTIBLE = {"bert", "roberta", "xlm-roberta", "camembert"}
+_COUNTED_FROM_PADDING = {"roberta", "xlm-roberta", "camembert", "mpnet"}
+_CONVERTIBLE = {"bert", "distilbert", *_COUNTED_FROM_PADDING}
+_DISTILBERT_KEYS = {
+    "dim": "hidden_size",
+    "n_layers": "num_hidden_layers",
+    "n_heads": "num_attention_heads",
+    "activation": "hidden_act",
+}
 _CONVERSION = 1  # raise it when the converted graph changes, so that cached ones are rebuilt
 _FLOAT_GRAPHS = ("onnx/model.onnx", "model.onnx")
 _INT8_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "model_quantized.onnx")
@@ -34,7 +42,7 @@ _PREFIXES = {
     r"nomic-embed-text": ("search_query: ", "search_document: "),
     r"\bbge-\w+-en|arctic-embed|mxbai-embed": (_SEARCH_INSTRUCTION, ""),
 }
-_WINDOWS = {r"all-minilm": 256, r"paraphrase-": 128}
+_WINDOWS = {r"all-minilm": 256, r"paraphrase-": 128, r"^text-embedding-(3|ada)": 8191}
 _GIVEN_THE_GIST = r"all-minilm-l6"  # only where it was measured to cost nothing
 _ENGLISH_RERANKERS = r"(?<!m)ms-?marco(?!.*(multi|-de-))|-en$|^mxbai-rerank-\w+-v1"
 _POOLED_BY_CLS = r"\bbge-|arctic-embed|mxbai-embed"
@@ -43,6 +51,10 @@ _POOLED_BY_CLS = r"\bbge-|arctic-embed|mxbai-embed"
 def known_prefixes(name: str) -> tuple[str, str]:
     """The texts that go before a query and a passage, as far as the model's name tells."""
     return next((pair for pattern, pair in _PREFIXES.items() if _is_named(name, pattern)), ("", ""))
+
+
+def known_window(name: str) -> int | None:
+    return next((size for pattern, size in _WINDOWS.items() if _is_named(name, pattern)), None)
 
 
 def takes_gist(name: str) -> bool:
@@ -63,17 +75,21 @@ def read_config(files: ModelFiles) -> dict[str, Any]:
     for needed in ("config.json", "tokenizer.json"):
         if needed not in files.names:
             raise ModelError(f"{files.name} has no {needed}; choose a BERT-layout model that has one.")
-    return dict(files.read_json("config.json"))
+    config = files.read_json("config.json")
+    renamed = _DISTILBERT_KEYS if config.get("model_type") == "distilbert" else {}
+    return {renamed.get(key, key): value for key, value in config.items()}
+
+
+def first_position(config: Mapping[str, Any]) -> int:
+    return config.get("pad_token_id", 1) + 1 if config.get("model_type") in _COUNTED_FROM_PADDING else 0
 
 
 def read_window(files: ModelFiles) -> int:
     config = read_config(files)
-    positions = config.get("max_position_embeddings", 512)
-    if config.get("model_type") in {*_CONVERTIBLE, "mpnet"} - {"bert"}:
-        positions -= config.get("pad_token_id", 1) + 1
+    positions = config.get("max_position_embeddings", 512) - first_position(config)
     stated = (
         files.read_json("sentence_bert_config.json").get("max_seq_length")
-        or next((size for pattern, size in _WINDOWS.items() if _is_named(files.name, pattern)), None)
+        or known_window(files.name)
         or files.read_json("tokenizer_config.json").get("model_max_length")
     )
     return int(min(stated or positions, positions, _LONGEST_WINDOW))
@@ -114,7 +130,7 @@ def find_graph(files: ModelFiles, head: "Head", *, int8: bool) -> Path:
     lack = f"its layout is {config.get('model_type')}" if files.has_safetensors else "it has no safetensors"
     raise ModelError(
         f"Cannot run {files.name}: {lack} and it has no onnx/model.onnx; "
-        "choose a BERT or RoBERTa model in safetensors, or an ONNX export."
+        "choose a BERT, RoBERTa, DistilBERT or MPNet model in safetensors, or an ONNX export."
     )
 
 
