@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from wellread.cli import asking, library_commands, output
+from wellread.cli import asking, evaluating, library_commands, output
 from wellread.core.errors import UsageError, WellreadError
 
 WRONG_USAGE = 2
@@ -24,6 +24,7 @@ def build_app() -> typer.Typer:
     app.callback()(_wellread)
     for command in (library_commands.add, asking.ask, asking.search, *library_commands.OTHERS):
         app.command()(command)
+    app.command("eval")(evaluating.evaluate)
     return app
 
 

@@ -1,0 +1,1 @@
+"""Measures search against labelled questions, and drafts such questions."""

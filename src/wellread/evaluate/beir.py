@@ -1,0 +1,105 @@
+"""A BEIR folder: `corpus.jsonl`, `queries.jsonl` and `qrels/<split>.tsv`."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from wellread.core.errors import SourceError
+from wellread.evaluate.questions import Question, QuestionSet, as_id, read_lines, read_text
+
+_COLUMNS = ("queryid", "corpusid", "score")
+_GRADE = re.compile(r"[-+]?\d{1,9}(?:[.,]\d+)?")
+_TREC_COLUMNS = 4  # query, an unused column, document, grade
+
+
+def read_beir(folder: Path, split: str) -> QuestionSet:
+    """The queries that this split judges. The others belong to other splits."""
+    corpus, queries = folder / "corpus.jsonl", folder / "queries.jsonl"
+    for path in (corpus, queries):
+        if not path.is_file():
+            raise SourceError(
+                f"{folder} has no {path.name}; name a BEIR folder, or a JSON Lines file of your questions."
+            )
+    qrels = _find_qrels(folder, split)
+    judged = _read_qrels(qrels)
+    texts = _read_queries(queries, judged)
+    questions = tuple(Question(text, judged[query]) for query, text in texts.items() if judged[query])
+    if not questions:
+        raise SourceError(
+            f"{qrels} gives no query of {queries.name} a relevant document; check that their ids agree."
+        )
+    warnings = []
+    if absent := [query for query in judged if query not in texts]:
+        warnings.append(
+            f"Left out {len(absent):,} of the queries in {qrels.name}, such as {absent[0]!r}, "
+            f"which {queries.name} lacks."
+        )
+    return QuestionSet(questions, len(texts) - len(questions), corpus, tuple(warnings))
+
+
+def _find_qrels(folder: Path, split: str) -> Path:
+    splits = {path.stem: path for path in sorted(folder.glob("qrels/*.tsv"))}
+    if split not in splits:
+        remedy = f"choose from {', '.join(splits)} with --split" if splits else "put the judgements there"
+        raise SourceError(f"{folder} has no qrels/{split}.tsv; {remedy}.")
+    return splits[split]
+
+
+def _read_queries(path: Path, wanted: dict[str, dict[str, float]]) -> dict[str, str]:
+    texts: dict[str, str] = {}
+    for line in read_lines(path):
+        if not (query := as_id(line.fields.get("_id", line.fields.get("id")))):
+            raise line.fault('has no "_id"; give it the one that the qrels use')
+        if query in wanted and texts.setdefault(query, text := line.question_text()) != text:
+            raise line.fault(f"repeats the id {query!r}; give each query its own")
+    return texts
+
+
+def _read_qrels(path: Path) -> dict[str, dict[str, float]]:
+    """The relevant documents of each judged query. A grade of 0 or less means not relevant."""
+    judged: dict[str, dict[str, float]] = defaultdict(dict)
+    order: list[int] | None = None
+    for number, cells in _rows(path):
+        if order is None and not any(map(_GRADE.fullmatch, cells)):
+            order = _named_columns(cells)
+            continue
+        if order:
+            cells = [cells[at] for at in order if at < len(cells)]
+        elif len(cells) == _TREC_COLUMNS and cells[1] in ("0", "Q0"):
+            del cells[1]
+        if len(cells) != len(_COLUMNS) or not all(cells) or not _GRADE.fullmatch(cells[2]):
+            raise SourceError(
+                f"Line {number} of {path} is not a query id, a document id and a grade; "
+                "write those three, with tabs between them."
+            )
+        query, document, grade = cells
+        judged[query][document] = float(grade.replace(",", "."))
+        order = order or []
+    return {
+        query: {document: grade for document, grade in grades.items() if grade > 0}
+        for query, grades in judged.items()
+    }
+
+
+def _named_columns(header: list[str]) -> list[int]:
+    """Where BEIR's three columns are; empty if the header has other names."""
+    names = [re.sub(r"[\W_]", "", cell.lower()) for cell in header]
+    return [names.index(column) for column in _COLUMNS] if set(_COLUMNS) <= set(names) else []
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    text = read_text(path)
+    first = text.lstrip().partition("\n")[0]
+    delimiter = "\t" if "\t" in text else next((mark for mark in ";," if mark in first), " ")
+    rows = csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in rows:
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield rows.line_num, cells
+    except csv.Error as error:
+        raise SourceError(f"Cannot read line {rows.line_num} of {path} ({error}); correct it.") from None

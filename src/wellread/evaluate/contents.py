@@ -1,0 +1,62 @@
+"""What an evaluation needs from a catalog, beside search."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import zip_longest
+from pathlib import Path
+
+from sqlalchemy import func, select
+
+from wellread.core.answers import Evidence
+from wellread.core.users import OWNER
+from wellread.evaluate.labels import Place
+from wellread.store import vectors
+from wellread.store.catalog import CATALOG_FILE, Catalog
+from wellread.store.passages import as_evidence
+from wellread.store.schema import documents, passages
+
+
+def places(home: Path) -> list[Place]:
+    """Everything that a search could find."""
+    query = select(documents.c.uri, passages.c.anchor, documents.c.record_id).join(passages).distinct()
+    with closing(Catalog(home)) as catalog, catalog.read() as db:
+        return [
+            Place(f"{uri}#{anchor}" if anchor and "#" not in uri else uri, record_id)
+            for uri, anchor, record_id in db.execute(query)
+        ]
+
+
+def sample_passages(home: Path, least_characters: int, seed: int) -> Iterator[Evidence]:
+    """In random order, except that no document gives a second passage until each has given one."""
+    query = (
+        select(documents.c.uri, passages.c.id)
+        .join(passages)
+        .where(func.length(passages.c.text) >= least_characters)
+        .order_by(documents.c.uri, passages.c.span_start)
+    )
+    with closing(Catalog(home)) as catalog:
+        by_document: dict[str, list[int]] = defaultdict(list)
+        with catalog.read() as db:
+            for uri, passage in db.execute(query):
+                by_document[uri].append(passage)
+        chance = random.Random(seed)
+        piles = [chance.sample(pile, len(pile)) for pile in by_document.values()]
+        chance.shuffle(piles)
+        for turn in zip_longest(*piles):
+            for passage in filter(None, turn):
+                with catalog.read() as db:
+                    found = as_evidence(db, [passage], OWNER)
+                yield from found.values()
+
+
+def copy_catalog(home: Path, to: Path, *, with_vectors: bool) -> None:
+    """A consistent copy, even of a library that is being written. Everything else is derived from it."""
+    with closing(Catalog(home)) as catalog, catalog.read() as db:
+        db.exec_driver_sql("COMMIT")  # SQLite copies only outside a transaction
+        db.exec_driver_sql("VACUUM INTO ?", (str(to / CATALOG_FILE),))
+    if not with_vectors:
+        with closing(Catalog(to)) as catalog, catalog.write() as db:
+            vectors.use_embedder(db, "")
+            vectors.drop_unused(db)

@@ -1,0 +1,107 @@
+"""The library in which each configuration is searched. The user's own is never changed."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+
+from wellread.core.errors import NotFound, SourceError, StorageError
+from wellread.core.progress import Notice, Observer
+from wellread.core.reports import NothingAdded
+from wellread.core.settings import Settings
+from wellread.evaluate import contents
+from wellread.evaluate.plan import Configuration
+from wellread.library import Library
+from wellread.store.catalog import CATALOG_FILE
+
+INDEX_SETTINGS = ("embedder", "passage_tokens", "overlap_tokens", "context_lines")
+FOLDER = "eval"  # in the cache
+
+
+class Libraries(ExitStack):
+    """Configurations that index alike share a library. Copies of the user's are deleted on leaving."""
+
+    def __init__(self, corpus: Path | None, observer: Observer) -> None:
+        super().__init__()
+        self._corpus = corpus
+        self._observer = observer
+        self._homes: dict[tuple[Path, str], Path] = {}
+        self.warnings: list[str] = []
+
+    def open(self, configuration: Configuration, settings: Settings) -> Library:
+        key = settings.home, _index_name(settings)
+        if not self._corpus:
+            require_library(settings.home)
+            if configuration.settings.keys().isdisjoint(INDEX_SETTINGS):
+                return self._open(settings, settings.home)
+        if key not in self._homes:
+            with _writing_in(settings.cache / FOLDER) as folder:
+                self._homes[key] = (
+                    self._index(self._corpus, settings, folder)
+                    if self._corpus
+                    else self._reindex_copy(configuration, settings, folder)
+                )
+        return self._open(settings, self._homes[key])
+
+    def _open(self, settings: Settings, home: Path) -> Library:
+        return Library(on_progress=self._observer, **asdict(replace(settings, home=home)))
+
+    def _index(self, corpus: Path, settings: Settings, folder: Path) -> Path:
+        """From a copy of the corpus, so that the library serves wherever the folder is moved."""
+        with corpus.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256")
+        digest.update(_index_name(settings).encode(errors="replace"))
+        folder /= digest.hexdigest()[:16]
+        copy, home = folder / corpus.name, folder / "library"
+        folder.mkdir(exist_ok=True)
+        with FileLock(folder / "lock"), self._open(settings, home) as library:
+            if not copy.exists():
+                self._observer(Notice(f"Indexing {corpus} in {folder}, where later runs will find it."))
+                shutil.copyfile(corpus, copy.with_suffix(".part")).replace(copy)
+            try:
+                failed = library.add(copy).failed
+            except NothingAdded as error:
+                raise SourceError(f"Cannot read {corpus}: {error}") from None
+        if failed:
+            self.warnings.append(
+                f"Not all of {corpus} was read ({len(failed):,} failed): {failed[0].reason}."
+            )
+        return home
+
+    def _reindex_copy(self, configuration: Configuration, settings: Settings, folder: Path) -> Path:
+        """It is not kept, since `remove` could not erase what it holds."""
+        self._observer(Notice(f"Indexing a temporary copy of the library for {configuration.name}."))
+        home = Path(self.enter_context(TemporaryDirectory(prefix="copy-", dir=folder)))
+        contents.copy_catalog(settings.home, home, with_vectors="embedder" not in configuration.settings)
+        with self._open(settings, home) as library:
+            library.reindex()
+        return home
+
+
+def require_library(home: Path) -> None:
+    if not (home / CATALOG_FILE).is_file():
+        raise NotFound(
+            f"There is no library in {home}; make one with `wellread add`, or name it with --home."
+        )
+
+
+def _index_name(settings: Settings) -> str:
+    writer = [settings.model] if settings.context_lines else []
+    return repr([getattr(settings, name) for name in INDEX_SETTINGS] + writer)
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[Path]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield folder
+    except OSError as error:
+        raise StorageError(
+            f"Cannot make an index in {folder} ({error}); check permissions and free space, "
+            "or set WELLREAD_CACHE to another folder."
+        ) from None

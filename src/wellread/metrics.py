@@ -1,0 +1,108 @@
+"""Scores for a ranking, and bootstrap intervals for them.
+
+Where each result matches at most one label and no label is matched twice, these are trec_eval's measures.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+
+RESAMPLES = 2000
+_BLOCK = 100  # resamples held in memory at once
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    matches: Sequence[frozenset[str]]
+    """For each result, best first, the labels that it matches. A wrong result matches none."""
+    grades: Mapping[str, float]
+    """Every label that should be found: at least one, each graded above 0."""
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def recall(ranking: Ranking, k: int) -> float:
+    return len(_finds(ranking, k)) / len(ranking.grades)
+
+
+def success(ranking: Ranking, k: int) -> float:
+    return float(any(ranking.matches[:k]))
+
+
+def context_precision(ranking: Ranking, k: int) -> float:
+    """The mean of the precision at each right result: 1 when no wrong result stands before a right one."""
+    ranks = [rank for rank, labels in enumerate(ranking.matches[:k], 1) if labels]
+    return sum(right / rank for right, rank in enumerate(ranks, 1)) / len(ranks) if ranks else 0.0
+
+
+def ndcg(ranking: Ranking, k: int) -> float:
+    ideal = enumerate(sorted(ranking.grades.values(), reverse=True)[:k], 1)
+    gained = sum(grade / log2(rank + 1) for rank, grade in _finds(ranking, k) if rank <= k)
+    return gained / sum(grade / log2(rank + 1) for rank, grade in ideal)
+
+
+def average_precision(ranking: Ranking, k: int) -> float:
+    return sum(found / rank for found, (rank, _) in enumerate(_finds(ranking, k), 1)) / len(ranking.grades)
+
+
+def reciprocal_rank(ranking: Ranking, k: int) -> float:
+    return next((1 / rank for rank, labels in enumerate(ranking.matches[:k], 1) if labels), 0.0)
+
+
+MEASURES: Mapping[str, Callable[[Ranking, int], float]] = {
+    "recall": recall,
+    "success": success,
+    "context_precision": context_precision,
+    "ndcg": ndcg,
+    "map": average_precision,
+    "mrr": reciprocal_rank,
+}
+
+
+def bootstrap(
+    values: Sequence[float],
+    *,
+    less: Sequence[float] | None = None,
+    percentile: float | None = None,
+    seed: int = 0,
+) -> Estimate:
+    """The mean of `values`, or a percentile of them; with `less`, its difference from the same for those.
+
+    The two are paired: they are about the same questions, so a resample takes the same ones from both.
+    """
+    rows = np.array([values] if less is None else [values, less], dtype=float)
+
+    def figures(picks: np.ndarray) -> np.ndarray:
+        samples = rows[:, picks]
+        each = samples.mean(axis=-1) if percentile is None else np.percentile(samples, percentile, axis=-1)
+        return np.asarray(each[0] if less is None else each[0] - each[1])
+
+    count, random = len(values), np.random.default_rng(seed)
+    resampled = [figures(random.integers(count, size=(_BLOCK, count))) for _ in range(RESAMPLES // _BLOCK)]
+    low, high = np.percentile(resampled, [2.5, 97.5])
+    return Estimate(float(figures(np.arange(count))), float(low), float(high))
+
+
+def _finds(ranking: Ranking, k: int) -> list[tuple[int, float]]:
+    """The rank and grade of each label in the top k, where it is first matched.
+
+    Labels that one result brings together take consecutive ranks, so that no score can pass 1.
+    """
+    finds: list[tuple[int, float]] = []
+    seen: set[str] = set()
+    last = 0
+    for rank, labels in enumerate(ranking.matches[:k], 1):
+        for grade in sorted((ranking.grades[label] for label in labels - seen), reverse=True):
+            last = max(rank, last + 1)
+            finds.append((last, grade))
+        seen |= labels
+    return finds
