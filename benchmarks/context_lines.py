@@ -84,8 +84,8 @@ def compare(folder: Path, work: Path, longest: int | None, model: str | None) ->
     work.mkdir(parents=True, exist_ok=True)
     kept = [row for row in rows(folder / "corpus.jsonl") if longest is None or len(row["text"]) <= longest]
     corpus, text = work / "corpus.jsonl", "".join(json.dumps(row) + "\n" for row in kept)
-    if corpus.exists() and corpus.read_text() != text:  # adding it would drop documents, and their lines
-        sys.exit(f"{work} holds other documents; give the same folder and --longest, or another WORK.")
+    if corpus.exists() and not set(corpus.read_text().splitlines()) <= set(text.splitlines()):
+        sys.exit(f"This would drop documents from {work}, with their lines; raise --longest or change WORK.")
     corpus.write_text(text)
     asked, stopwatch = questions(folder, {row["_id"] for row in kept}), Stopwatch(work / "seconds.txt")
 

@@ -19,7 +19,8 @@ from wellread.text.sentences import sentence_spans
 
 TASK = "Writing context lines"
 # Characters. On a CPU the prompt is most of the cost, so these were chosen for speed, not tuned for quality.
-OPENING, PASSAGE = 240, 360
+_OPENING, _PASSAGE = 200, 320
+_OPENING_SOURCE = 2000  # of Markdown, most of which may be link targets
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class LineWriter:
             if document is None:  # another process has replaced or removed it
                 continue
             for passage in passages:
-                embedded += self._save(passage, _ask(model, document, passage))
+                embedded += self._save(passage, _ask(model, _prompt(document, passage)))
                 done += 1
                 self.observer(Progress(TASK, min(done, total), total))
         return embedded
@@ -70,13 +71,18 @@ class LineWriter:
         return vector is not None
 
 
-def _ask(model: ChatModel, document: Document, passage: Unlined) -> str:
-    """The first sentence of the reply. The document's part comes first, so the model reads it only once."""
+def _prompt(document: Document, passage: Unlined) -> str:
+    """The document's part comes first, so that the model reads it once for all the passages."""
+    opening = _start(inline.plain(document.markdown[:_OPENING_SOURCE]), _OPENING)
+    text = _start(passage.text, _PASSAGE)
+    about = document.title if text.startswith(opening.removesuffix("…")) else f"{document.title}: {opening}"
+    place = "" if passage.context == document.title else f"{passage.context}: "
     template = resources.files(__package__).joinpath("context_line.md").read_text(encoding="utf-8").strip()
-    opening = f"{document.title}: {inline.plain(document.markdown[: OPENING * 8])}"
-    prompt = template.format(
-        opening=_start(opening, OPENING), place=passage.context, passage=_start(passage.text, PASSAGE)
-    )
+    return template.format(document=_start(about, 2 * _OPENING), passage=place + text)
+
+
+def _ask(model: ChatModel, prompt: str) -> str:
+    """The first sentence of the reply, on one line."""
     reply = ""
     with closing(model.stream([Message("user", prompt)], LINE_TOKENS)) as pieces:
         for piece in pieces:
