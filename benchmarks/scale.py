@@ -2,7 +2,10 @@
 
 The text and the vectors are synthetic: see synthetic.py. A search is a whole `Library.search` with no
 reranker. Its query's vector is given, so the embedder's time and memory are left out, as they are from
-the scan. Each step runs in a fresh process. Catalogs are kept between runs; indexes are built again.
+the scan. The scan's vectors are in memory, so searches are timed twice: with the system's file cache as it
+happens to be, and after the library's files have been read into it.
+
+Each step runs in a fresh process. Catalogs are kept between runs; indexes are built again.
 """
 
 import argparse
@@ -32,7 +35,7 @@ TOP = 10
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the libraries are kept: 7 GB for a million passages")
+    parser.add_argument("folder", type=Path, help="where the libraries are kept: 5 GB for a million passages")
     parser.add_argument("--passages", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--keep-indexes", action="store_true", help="do not time their first build")
     parser.add_argument("--step", choices=STEPS, help=argparse.SUPPRESS)
@@ -58,11 +61,18 @@ def report(home: Path, first_step: str) -> None:
     print(f"  cold start to a hit:  {seconds:.2f} s, {peak:.0f} MB")
 
     exact, _, _ = run("scan", home)
+    unprepared, _, _ = run("search", home)
+    read_into_cache(home)
     searches, _, peak = run("search", home)
     nearest, _, _ = run("nearest", home)
     scan_times = np.percentile(exact["seconds"], [50, 95])
     print(f"  float32 scan:         median {scan_times[0] * 1e3:.1f} ms, p95 {scan_times[1] * 1e3:.1f} ms")
-    for label, seconds in (("search:", searches), ("its vector part:", nearest["seconds"])):
+    parts = {
+        "search, as found:": unprepared,
+        "search, cached:": searches,
+        "its vector part:": nearest["seconds"],
+    }
+    for label, seconds in parts.items():
         times = np.percentile(seconds, [50, 95])
         (median, p95), ratios = times * 1e3, times / scan_times
         print(
@@ -77,6 +87,13 @@ def report(home: Path, first_step: str) -> None:
     for label, (adding, searching) in growth.items():
         print(f"  {label + ':':<22}{adding:.2f} s, and {searching:.2f} s for the next search")
     print(f"  adding peaks at:      {peak:.0f} MB", flush=True)
+
+
+def read_into_cache(home: Path) -> None:
+    for path in filter(Path.is_file, home.rglob("*")):
+        with path.open("rb") as file:
+            while file.read(2**20):
+                pass
 
 
 def run(step: str, home: Path) -> tuple[Any, float, float]:

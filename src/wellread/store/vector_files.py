@@ -7,6 +7,7 @@ A rebuild starts a new generation of files, and searches under way keep the old 
 import json
 import os
 import shutil
+import sys
 import threading
 import uuid
 import weakref
@@ -83,8 +84,12 @@ class Snapshot:
         rows[mapped] = self.uncoded[places[mapped] - self.manifest.coded]
         if not mapped.all():
             size, into, wanted = rows[0].nbytes, rows.data.cast("B"), np.flatnonzero(~mapped)
+            starts = (places[wanted] * size).tolist()
+            if sys.platform == "linux":  # rows that are not in the system's cache then load side by side
+                for start in starts:
+                    os.posix_fadvise(self._file.fileno(), start, size, os.POSIX_FADV_WILLNEED)
             with self._seeking:
-                for at, start in zip((wanted * size).tolist(), (places[wanted] * size).tolist(), strict=True):
+                for at, start in zip((wanted * size).tolist(), starts, strict=True):
                     self._file.seek(start)
                     self._file.readinto(into[at : at + size])
         return rows
