@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
 
 from wellread.core.documents import Passage
 from wellread.store.schema import documents, holdings, passages, sources
@@ -48,8 +48,9 @@ def written(db: Connection, uri: str) -> dict[str, str]:
 
 def waiting(db: Connection, source_uris: Collection[str] | None) -> dict[int, int]:
     """How many lines each current version lacks, in these sources or in all."""
+    with_room = select(documents.c.id).where(_HAS_ROOM, *_held_by(source_uris))
     lacking = select(documents.c.version_id, func.count(passages.c.text_hash.distinct())).where(
-        passages.c.document_id.in_(select(documents.c.id).where(_HAS_ROOM, *_held_by(source_uris))),
+        passages.c.document_id.in_(with_room.correlate(None)),
         passages.c.context_line.is_(None),
     )
     by_version = lacking.join_from(passages, documents).group_by(documents.c.version_id)
@@ -86,8 +87,12 @@ def restore(db: Connection, document_id: int, lined: Sequence[tuple[Passage, str
 def _held_by(source_uris: Collection[str] | None) -> list[ColumnElement[bool]]:
     if source_uris is None:
         return []
-    held = select(holdings.c.document_id).join(sources).where(sources.c.uri.in_(source_uris))
-    return [documents.c.id.in_(held.where(holdings.c.resource_id.is_not(None)))]
+    held = exists().where(
+        holdings.c.document_id == documents.c.id,
+        holdings.c.resource_id.is_not(None),
+        holdings.c.source_id.in_(select(sources.c.id).where(sources.c.uri.in_(source_uris))),
+    )
+    return [held]
 
 
 def _extended(context: str, line: str) -> str:
