@@ -10,7 +10,7 @@ from wellread.core.errors import SourceError
 from wellread.evaluate.questions import Question, QuestionSet, as_id, read_lines, read_text
 
 _COLUMNS = ("queryid", "corpusid", "score")
-_GRADE = re.compile(r"[-+]?\d{1,9}(?:[.,]\d+)?")
+_GRADE = re.compile(r"[-+]?\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d{1,2})?")
 _TREC_COLUMNS = 4  # query, an unused column, document, grade
 
 
