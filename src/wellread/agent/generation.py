@@ -8,6 +8,7 @@ from contextlib import closing
 from wellread.agent import prompts
 from wellread.agent.draft import Draft
 from wellread.agent.excerpts import Excerpt
+from wellread.agent.likeness import Likeness
 from wellread.agent.scratchpad import milliseconds_since
 from wellread.agent.segments import Segment, Segmenter
 from wellread.agent.support import find_support
@@ -27,10 +28,11 @@ _DECLINES = re.compile(
 class Generation:
     """Under `plain`, a sentence that fails its check is marked. Otherwise it is dropped."""
 
-    def __init__(self, draft: Draft, quotable: Sequence[Excerpt]) -> None:
+    def __init__(self, draft: Draft, quotable: Sequence[Excerpt], likeness: Likeness) -> None:
         self._draft = draft
         self._task = draft.notes.task
         self._quotable = quotable
+        self._likeness = likeness
         self._dropped: list[str] = []
 
     def run(self, model: ChatModel, sources: Sequence[str], max_tokens: int) -> Iterator[Event]:
@@ -61,7 +63,7 @@ class Generation:
         # The first sentence is the answer. Without it, the rest elaborates on an invention.
         if strict and ((self._dropped and not claims) or any(segment.text == claim.text for claim in claims)):
             return None
-        support = find_support(segment, self._task.question, self._quotable)
+        support = find_support(segment, self._task.question, self._quotable, self._likeness)
         risk = 1 - support.coverage
         if support.sufficient:
             return self._draft.claim(segment.text, support.excerpts, "supported", risk, segment.gap)

@@ -1,11 +1,13 @@
 """Chooses the sentences, rows and code that are worth a model's time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from wellread.agent.excerpts import Excerpt, excerpts
+from wellread.agent.likeness import Likeness
 from wellread.core.answers import Evidence
+from wellread.core.events import Started
 from wellread.encoders import Embedder, Reranker
 
 # In reranker logits, tuned on the "tune" half of benchmarks/questions.jsonl.
@@ -23,22 +25,45 @@ class Graded:
 
 
 @dataclass(frozen=True, slots=True)
-class Packer:
-    reranker: Reranker
-    embedder: Embedder
+class Judged:
+    """Evidence, and what grades its parts on the scale of its relevance."""
 
-    def grade(self, question: str, evidence: Sequence[Evidence]) -> list[Graded]:
+    evidence: Sequence[Evidence]
+    grader: Reranker | Likeness
+    likeness: Likeness
+
+    @property
+    def best(self) -> float:
+        return max(map(relevance, self.evidence), default=float("-inf"))
+
+    def grade(self, question: str) -> list[Graded]:
         """The excerpts of the best evidence, in reading order."""
-        least = max(map(relevance, evidence), default=0.0) - PASSAGE_MARGIN
-        kept = [item for item in evidence if relevance(item) >= least][:MAX_PASSAGES]
+        kept = [item for item in self.evidence if relevance(item) >= self.best - PASSAGE_MARGIN][
+            :MAX_PASSAGES
+        ]
         units = [(rank, excerpt) for rank, item in enumerate(kept) for excerpt in excerpts(item)]
-        logits = self.reranker.score(
-            question, [f"{e.evidence.context}\n{e.header}{e.text}" for _, e in units]
-        )
+        logits = self.grader.score(question, [f"{e.evidence.context}\n{e.header}{e.text}" for _, e in units])
         return [
             Graded(excerpt, (logit + relevance(excerpt.evidence)) / 2 - RANK_PENALTY * rank)
             for (rank, excerpt), logit in zip(units, logits, strict=True)
         ]
+
+
+@dataclass(frozen=True, slots=True)
+class Packer:
+    reranker: Reranker
+    embedder: Embedder
+
+    def judge(self, task: Started, evidence: Sequence[Evidence]) -> Judged:
+        """Where the reranker does not suit, the embedder's estimates stand in for its logits."""
+        likeness = Likeness(self.embedder)
+        texts = [f"{item.context}\n{item.text}" for item in evidence]
+        # The plain strategy's search never asks the reranker, so there a lack of logits means nothing.
+        is_reranked = task.strategy == "plain" or any(item.relevance is not None for item in evidence)
+        if is_reranked and self.reranker.suits(task.question, texts):
+            return Judged(evidence, self.reranker, likeness)
+        estimates = zip(evidence, likeness.score(task.question, texts), strict=True)
+        return Judged([replace(item, relevance=logit) for item, logit in estimates], likeness, likeness)
 
     def pack(
         self, graded: Sequence[Graded], budget: int, margin: float = EXCERPT_MARGIN

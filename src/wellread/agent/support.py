@@ -1,30 +1,24 @@
 """Finds the excerpts that bear out a sentence, by its words, numbers and identifiers."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from wellread.agent.excerpts import Excerpt
+from wellread.agent.excerpts import Excerpt, joined
+from wellread.agent.likeness import Likeness
 from wellread.agent.segments import Segment
+from wellread.agent.wording import Wording
 from wellread.text.blocks import opens_fence, without_bullet
-from wellread.text.names import named_in
-from wellread.text.terms import key_terms, terms, whole_term, words
+from wellread.text.language import ENGLISH, language_of
+from wellread.text.terms import terms, whole_term, words
 
 # Tuned on the "tune" half of benchmarks/questions.jsonl.
 MIN_COVERAGE = 0.7  # the share of a sentence's terms, by weight, that its quotes must hold
 MAX_QUOTES = 3
 _LITERAL_WEIGHT = 2.0
 _ASKED_WEIGHT = 0.4  # an answer may echo the question in words that the source does not use
-
-_NUMBER = re.compile(r"(?<![A-Za-z_\d.])\d+(?:[.,]\d+)*")
-_CODE_SPAN = re.compile(r"`+([^`]+)`+")
-# Words that frame an answer and assert nothing.
-_FRAMING = frozenset(
-    terms(
-        """according answer based context document documentation example following here like need provided
-        simply text use using way yes"""
-    )
-)
+# The likeness that a translation needs. Tuned on the "tune" half of benchmarks/multilingual.toml.
+MIN_LIKENESS = 0.65
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,43 +32,87 @@ class Support:
         return bool(self.excerpts) and self.coverage >= MIN_COVERAGE
 
 
-def find_support(segment: Segment, question: str, evidence: Sequence[Excerpt]) -> Support:
+def find_support(segment: Segment, question: str, evidence: Sequence[Excerpt], likeness: Likeness) -> Support:
     """From one section: a sentence stitched together from several is most often an invention."""
     by_section: dict[tuple[str, str], list[Excerpt]] = {}
     for excerpt in evidence:
         by_section.setdefault((excerpt.evidence.uri, excerpt.evidence.heading), []).append(excerpt)
-    check = _for_code if segment.is_code else _for_sentence
-    found = (check(segment.text, set(terms(question)), section) for section in by_section.values())
+    found = (
+        _for_code(segment.text, set(terms(question)), section)
+        if segment.is_code
+        else _for_sentence(without_bullet(segment.text), question, section, likeness)
+        for section in by_section.values()
+    )
     return max(found, key=lambda support: support.coverage, default=Support((), 0.0))
 
 
-def _for_sentence(sentence: str, asked: set[str], section: Sequence[Excerpt]) -> Support:
-    sentence = without_bullet(sentence)
-    literals = _literals(sentence)
+def _for_sentence(sentence: str, question: str, section: Sequence[Excerpt], likeness: Likeness) -> Support:
+    asking = language_of(question)
+    written, read = language_of(sentence, asking), language_of(section[0].evidence.text, asking)
+    wording = Wording(read if written == ENGLISH and read == asking else written)
+    asked = set(terms(question)) if wording.language == ENGLISH else wording.held(question)
+    support = _by_words(sentence, asked, section, wording)
+    if support.sufficient or written == read:
+        return support
+    return _by_meaning(sentence, asked, section, wording, Wording(read), likeness)
+
+
+def _by_words(sentence: str, asked: set[str], section: Sequence[Excerpt], wording: Wording) -> Support:
+    literals = wording.literals(sentence)
     weights = {
         term: _LITERAL_WEIGHT if term in literals else _ASKED_WEIGHT if term in asked else 1.0
-        for term in (set(key_terms(sentence)) - _FRAMING) | literals
+        for term in wording.asserted(sentence) | literals
     }
-    numbers = _numbers(sentence)
-    other_rows = [e for e in section if e.kind == "row" and numbers and not numbers & _numbers(e.text)]
-    chosen, missing = _cover(weights, [excerpt for excerpt in section if excerpt not in other_rows])
+    numbers = wording.numbers(sentence)
+    other_rows = [e for e in section if e.kind == "row" and numbers and not numbers & wording.numbers(e.text)]
+    chosen, missing = _cover(weights, [excerpt for excerpt in section if excerpt not in other_rows], wording)
     invented = (missing & literals) - (asked - numbers)  # a name may come from the question; a number may not
-    borrowed = any(missing & _terms(row.text) for row in other_rows)  # one row's subject, another's figure
+    borrowed = any(
+        missing & wording.held(row.text) for row in other_rows
+    )  # one row's subject, another's figure
     if invented or borrowed or not weights:
         return Support(chosen, 0.0)
     return Support(chosen, 1 - sum(weights[term] for term in missing) / sum(weights.values()))
 
 
+def _by_meaning(
+    sentence: str,
+    asked: set[str],
+    section: Sequence[Excerpt],
+    written: Wording,
+    read: Wording,
+    likeness: Likeness,
+) -> Support:
+    """A translation shares only its numbers and names with the excerpt, or the two, that it comes from."""
+    needed = written.literals(sentence) - (asked - written.numbers(sentence))
+    pairs = [
+        pair for pair in pairwise(section) if pair[0].evidence is pair[1].evidence and pair[1].kind != "row"
+    ]
+    runs = [
+        run
+        for run in (*zip(section), *pairs)
+        if needed <= read.held(f"{run[0].evidence.context} {joined(run)}")
+    ]
+    alike = likeness.between(sentence, [joined(run) for run in runs])
+    found = (
+        Support(run, min(1.0, MIN_COVERAGE * each / MIN_LIKENESS))
+        for run, each in zip(runs, alike, strict=True)
+    )
+    return max([Support((), 0.0), *found], key=lambda support: support.coverage)
+
+
 def _for_code(code: str, asked: set[str], section: Sequence[Excerpt]) -> Support:
     """Every word of it must be in the evidence or the question: invented code is worse than none."""
     lines = (line for line in code.splitlines() if not opens_fence(line))
-    chosen, missing = _cover(dict.fromkeys(map(whole_term, words("\n".join(lines))), 1.0), section)
+    chosen, missing = _cover(dict.fromkeys(map(whole_term, words("\n".join(lines))), 1.0), section, Wording())
     return Support(chosen, 0.0 if missing - asked else 1.0)
 
 
-def _cover(weights: dict[str, float], section: Sequence[Excerpt]) -> tuple[tuple[Excerpt, ...], set[str]]:
+def _cover(
+    weights: dict[str, float], section: Sequence[Excerpt], wording: Wording
+) -> tuple[tuple[Excerpt, ...], set[str]]:
     """Greedily, the few excerpts that hold most of the terms; and what they and their heading lack."""
-    held = [(excerpt, _terms(excerpt.header + excerpt.text)) for excerpt in section]
+    held = [(excerpt, wording.held(excerpt.header + excerpt.text)) for excerpt in section]
     chosen: list[Excerpt] = []
     missing = set(weights)
     while held and len(chosen) < MAX_QUOTES:
@@ -83,22 +121,5 @@ def _cover(weights: dict[str, float], section: Sequence[Excerpt]) -> tuple[tuple
             break
         excerpt, own = held[gains.index(max(gains))]
         chosen.append(excerpt)
-        missing -= own | _terms(excerpt.evidence.context)
+        missing -= own | wording.held(excerpt.evidence.context)
     return tuple(chosen), missing
-
-
-def _terms(text: str) -> set[str]:
-    return set(terms(text)) | _numbers(text)
-
-
-def _literals(sentence: str) -> set[str]:
-    """What may not be paraphrased: numbers, names, and anything set as code."""
-    quoted = [word for span in _CODE_SPAN.findall(sentence) for word in words(span)]
-    named = [word for name in named_in(sentence) for word in words(name)]
-    return {
-        whole_term(part) for word in quoted + named for part in word.split(".") if part[:1].isalpha()
-    } | _numbers(sentence)
-
-
-def _numbers(text: str) -> set[str]:
-    return {re.sub(r",(?=\d{3}\b)", "", number) for number in _NUMBER.findall(text)}

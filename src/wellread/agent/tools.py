@@ -9,6 +9,7 @@ from wellread.agent.scratchpad import milliseconds_since
 from wellread.core.answers import Evidence, SearchMode
 from wellread.core.events import ToolFinished
 from wellread.search.searcher import Searcher
+from wellread.text.language import names_to_find
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,10 @@ class Toolbox:
 
 def search_tool(searcher: Searcher) -> Tool:
     def search(query: str, mode: SearchMode, k: int) -> Findings:
-        unknown = searcher.unknown_names(query) if mode == "auto" else ()
-        return Findings(tuple(searcher.search(query, k, mode)), unknown)
+        evidence = tuple(searcher.search(query, k, mode))
+        if mode != "auto":
+            return Findings(evidence)
+        names = names_to_find(query, evidence[0].text if evidence else "")
+        return Findings(evidence, tuple(name for name in searcher.unknown_names(query) if name in names))
 
     return search

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from wellread.agent.draft import Draft
 from wellread.agent.excerpts import excerpts, joined
 from wellread.agent.generation import Generation
-from wellread.agent.packing import Graded, Packer, relevance
+from wellread.agent.packing import Graded, Judged, Packer, relevance
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.answers import Evidence
 from wellread.core.events import Event
 from wellread.core.settings import Settings
 from wellread.llm import ChatModel
-from wellread.text.names import identifiers, named_in
+from wellread.text.language import names_to_find
+from wellread.text.names import identifiers
 from wellread.text.terms import key_terms, terms
 
 # The logit that the best passage needs. Tuned on the "tune" half of benchmarks/questions.jsonl.
@@ -33,24 +34,25 @@ class Writer:
 
     def respond(self, notes: Scratchpad, truncated: bool) -> Iterator[Event]:
         draft = Draft(notes, truncated)
+        judged = self.packer.judge(notes.task, notes.evidence)
         if notes.task.strategy == "plain":
-            yield from self._textbook(draft)
-        elif _answerable(notes):
-            yield from self._checked(draft)
+            yield from self._textbook(draft, judged)
+        elif _answerable(notes, judged):
+            yield from self._checked(draft, judged)
         if not draft.claims:
-            yield draft.say(_not_known(notes))
+            yield draft.say(_not_known(notes, judged))
         elif notes.unknown_names and not notes.task.brief:
             yield draft.say(_never_mentioned(notes.unknown_names))
         yield draft.finish("answered" if draft.claims else "unknown")
 
-    def _checked(self, draft: Draft) -> Iterator[Event]:
-        graded = self.packer.grade(draft.notes.task.question, draft.notes.evidence)
+    def _checked(self, draft: Draft, judged: Judged) -> Iterator[Event]:
+        graded = judged.grade(draft.notes.task.question)
         if not graded or not (model := self.open_model()):
             yield from self._quote(draft, graded)
             return
         packed = self.packer.pack(graded, self.settings.evidence_tokens)
         sources = [f"{run[0].evidence.context}\n{joined(run)}" for run in packed]
-        yield from Generation(draft, [item.excerpt for item in graded]).run(
+        yield from Generation(draft, [item.excerpt for item in graded], judged.likeness).run(
             model, sources, self.settings.answer_tokens
         )
         closest = _best_passage(graded)
@@ -61,24 +63,22 @@ class Writer:
                 yield draft.say("The closest that the sources come is this:")
             yield from self._quote(draft, closest)
 
-    def _textbook(self, draft: Draft) -> Iterator[Event]:
+    def _textbook(self, draft: Draft, judged: Judged) -> Iterator[Event]:
         """The yardstick: whole passages, one model call, nothing held back."""
-        evidence = draft.notes.evidence
+        evidence = judged.evidence
         if evidence and (model := self.open_model()):
             sources = [f"{item.context}\n{item.text}" for item in evidence]
             quotable = [excerpt for item in evidence for excerpt in excerpts(item)]
-            yield from Generation(draft, quotable).run(model, sources, self.settings.answer_tokens)
+            yield from Generation(draft, quotable, judged.likeness).run(
+                model, sources, self.settings.answer_tokens
+            )
         else:
-            yield from self._quote(draft, self.packer.grade(draft.notes.task.question, evidence))
+            yield from self._quote(draft, judged.grade(draft.notes.task.question))
 
     def _quote(self, draft: Draft, graded: Sequence[Graded]) -> Iterator[Event]:
         budget = 0 if draft.notes.task.brief else min(QUOTE_TOKENS, self.settings.evidence_tokens)
         for run in self.packer.pack(graded, budget, QUOTE_MARGIN):
             yield draft.claim(joined(run), run, "supported")
-
-
-def _best(notes: Scratchpad) -> float:
-    return max(map(relevance, notes.evidence), default=float("-inf"))
 
 
 def _best_passage(graded: Sequence[Graded]) -> list[Graded]:
@@ -87,20 +87,20 @@ def _best_passage(graded: Sequence[Graded]) -> list[Graded]:
 
 def _speaks_to(evidence: Evidence, question: str) -> bool:
     """Whether it is relevant, and has every name that the question has."""
-    names = key_terms(" ".join(named_in(question)))
+    names = key_terms(" ".join(names_to_find(question, evidence.text)))
     return relevance(evidence) >= WORTH_QUOTING and set(names) <= set(
         terms(f"{evidence.context} {evidence.text}")
     )
 
 
-def _answerable(notes: Scratchpad) -> bool:
+def _answerable(notes: Scratchpad, judged: Judged) -> bool:
     """The reranker likes passages that lack the question's key name, so a name found nowhere counts too."""
     if any(map(identifiers, notes.unknown_names)):
         return False
-    return _best(notes) >= (OUTWEIGHS_A_NAME if notes.unknown_names else WORTH_ANSWERING_FROM)
+    return judged.best >= (OUTWEIGHS_A_NAME if notes.unknown_names else WORTH_ANSWERING_FROM)
 
 
-def _not_known(notes: Scratchpad) -> str:
+def _not_known(notes: Scratchpad, judged: Judged) -> str:
     if not notes.evidence:
         return "I don't know. The library has nothing to search yet; add a source first."
     if notes.task.brief:
@@ -108,7 +108,7 @@ def _not_known(notes: Scratchpad) -> str:
     why = (
         _never_mentioned(notes.unknown_names) if notes.unknown_names else "I found nothing that answers this."
     )
-    closest = notes.evidence[0].context if _best(notes) >= WORTH_POINTING_TO else ""
+    closest = notes.evidence[0].context if judged.best >= WORTH_POINTING_TO else ""
     return f"I don't know. {why}" + (f" The closest section is “{closest}”." if closest else "")
 
 
