@@ -12,6 +12,7 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from wellread import Library
 from wellread.core.answers import SearchMode
@@ -70,7 +71,7 @@ def unrecognised_reranker(folder: Path) -> str:
 
 
 def measure(
-    root: Path, pairs: Sequence[tuple[str, str]], half: str, **settings: str
+    root: Path, pairs: Sequence[tuple[str, str]], half: str, **settings: Any
 ) -> dict[str, list[float]]:
     scores: dict[str, list[float]] = {}
     for asking, reading in pairs:
