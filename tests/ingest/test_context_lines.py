@@ -91,11 +91,15 @@ def test_a_passage_with_its_line_fits_the_window(open_library, embedder, folder,
 
 
 @pytest.mark.parametrize(
-    ("reply", "line"),
-    [("About\n\tfeeding\0 times.", "About feeding times."), ("About hay. It goes on.", "About hay.")],
+    ("reply", "cut_off", "line"),
+    [
+        ("About\n\tfeeding\0 times.", False, "About feeding times."),
+        ("About hay. It goes on", True, "About hay."),
+        ("About hay and oa", True, "About hay and"),
+    ],
 )
-def test_a_line_is_the_first_sentence_of_the_reply(open_library, folder, reply, line):
-    library = open_library(ScriptedModel(reply), context_lines=True)
+def test_a_line_is_the_first_sentence_of_the_reply(open_library, folder, reply, cut_off, line):
+    library = open_library(ScriptedModel(reply, cut_off), context_lines=True)
     library.add(folder({"a.md": "Hay."}))
     assert lines(library) == [line]
 

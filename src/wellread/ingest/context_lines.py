@@ -86,7 +86,10 @@ def _ask(model: ChatModel, prompt: str) -> str:
     reply = ""
     with closing(model.stream([Message("user", prompt)], LINE_TOKENS)) as pieces:
         for piece in pieces:
-            reply += piece if isinstance(piece, str) else ""
+            if isinstance(piece, str):
+                reply += piece
+            elif piece.cut_off:  # perhaps in mid-word
+                reply = reply.rpartition(" ")[0] or reply
             if len(sentences := sentence_spans(reply)) > 1:
                 reply = reply[: sentences[0][1]]
                 break
