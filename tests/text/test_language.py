@@ -1,6 +1,6 @@
 import pytest
 
-from wellread.text.language import is_english, language_of, names_to_find
+from wellread.text.language import is_english, language_of, names_to_find, without_function_words
 
 
 @pytest.mark.parametrize(
@@ -54,3 +54,8 @@ def test_other_languages_are_told_apart(text, language):
 )
 def test_only_names_that_a_passage_would_spell_alike_are_looked_for(question, passage, names):
     assert names_to_find(question, passage) == names
+
+
+def test_function_words_leave_only_a_query_in_another_language():
+    assert without_function_words("¿Cuál es el puerto de max_wal_size?") == "puerto max_wal_size?"
+    assert without_function_words("Why do workers die?") == "Why do workers die?"

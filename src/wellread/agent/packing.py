@@ -63,7 +63,8 @@ class Packer:
         if is_reranked and self.reranker.suits(task.question, texts):
             return Judged(evidence, self.reranker, likeness)
         estimates = zip(evidence, likeness.score(task.question, texts), strict=True)
-        return Judged([replace(item, relevance=logit) for item, logit in estimates], likeness, likeness)
+        estimated = [replace(item, relevance=logit) for item, logit in estimates]
+        return Judged(sorted(estimated, key=relevance, reverse=True), likeness, likeness)
 
     def pack(
         self, graded: Sequence[Graded], budget: int, margin: float = EXCERPT_MARGIN

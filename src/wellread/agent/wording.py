@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from wellread.text.language import ENGLISH, fixed_names, is_function_word
+from wellread.text.language import CYRILLIC, ENGLISH, fixed_names, is_function_word
 from wellread.text.terms import key_terms, terms, whole_term, words
 
 _NUMBER = re.compile(r"(?<![A-Za-z_\d.])\d+(?:[.,]\d+)*")
 _THOUSANDS = re.compile(r"(?<=\d)[., \u00a0\u202f](?=\d{3}(?!\d))")
 _CODE_SPAN = re.compile(r"`+([^`]+)`+")
-_STEM_LETTERS = 5
 # Words that frame an answer and assert nothing.
 _FRAMING = frozenset(
     terms(
@@ -29,7 +28,7 @@ class Wording:
     def held(self, text: str) -> set[str]:
         """Everything that a sentence may draw from this text."""
         found = set(terms(text))
-        return found | self.numbers(text) | (set() if self.language == ENGLISH else _rough(found))
+        return found | self.numbers(text) | (set() if self.language == ENGLISH else self._rough(found))
 
     def asserted(self, sentence: str) -> set[str]:
         """The terms that carry its meaning."""
@@ -38,7 +37,9 @@ class Wording:
         kept = " ".join(word for word in words(sentence) if not (is_function_word(word) or word[0].isdigit()))
         # A rewording of Chinese or Japanese keeps the characters, and breaks up many of their pairs.
         characters = {term for term in terms(kept) if len(term) == 1 and not term.isascii()}
-        return _rough({*key_terms(kept), *characters} - _FRAMING) - _rough(set(terms(_FOREIGN_FRAMING)))
+        return self._rough({*key_terms(kept), *characters} - _FRAMING) - self._rough(
+            set(terms(_FOREIGN_FRAMING))
+        )
 
     def literals(self, sentence: str) -> set[str]:
         """What may not be paraphrased: numbers, names, and anything set as code."""
@@ -51,6 +52,6 @@ class Wording:
             return {re.sub(r",(?=\d{3}\b)", "", number) for number in _NUMBER.findall(text)}
         return {number.replace(",", ".") for number in _NUMBER.findall(_THOUSANDS.sub("", text))}
 
-
-def _rough(found: set[str]) -> set[str]:
-    return {term[:_STEM_LETTERS] if term.isalpha() else term for term in found}
+    def _rough(self, found: set[str]) -> set[str]:
+        letters = 4 if self.language == CYRILLIC else 5  # Slavic endings start sooner
+        return {term[:letters] if term.isalpha() else term for term in found}

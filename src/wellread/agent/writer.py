@@ -108,8 +108,15 @@ def _not_known(notes: Scratchpad, judged: Judged) -> str:
     why = (
         _never_mentioned(notes.unknown_names) if notes.unknown_names else "I found nothing that answers this."
     )
-    closest = notes.evidence[0].context if judged.best >= WORTH_POINTING_TO else ""
-    return f"I don't know. {why}" + (f" The closest section is “{closest}”." if closest else "")
+    closest = judged.evidence[0].context if judged.best >= WORTH_POINTING_TO else ""
+    said = f"I don't know. {why}" + (f" The closest section is “{closest}”." if closest else "")
+    if not notes.unknown_names and any(
+        map(judged.likeness.misreads, (notes.task.question, notes.evidence[0].text))
+    ):
+        said += (
+            " The embedder may not know this language; set it to `multilingual` and run `wellread reindex`."
+        )
+    return said
 
 
 def _never_mentioned(names: Sequence[str]) -> str:

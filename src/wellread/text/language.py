@@ -7,7 +7,7 @@ from collections import Counter
 from wellread.text.names import identifiers, named_in
 from wellread.text.terms import STOP_WORDS
 
-ENGLISH, GERMAN = "English", "German"
+ENGLISH, GERMAN, CYRILLIC = "English", "German", "Cyrillic"
 
 _ENGLISH = STOP_WORDS - {"a", "also", "am", "an", "as", "do", "i", "in", "me", "s", "so", "t", "was", "will"}
 # Few of these occur in English or in code. Those after the bar open questions, and count double.
@@ -29,6 +29,8 @@ _COMMON = {
     "Italian": "il la le lo un una gli di della delle dei che con nel sono ogni è | quale quanti perché",
     "Polish or Czech": """nie jest czy się na od po ze za je jsou | jak jaki jaka ile kiedy gdzie dlaczego
         kolik""",
+    CYRILLIC: """в на с по из к у о за для от до и или а но ли если что чтобы это я мы вы он она они мой мои
+        его можно может нужно должен есть | как какой какая каким каков когда где кто почему сколько""",
     "Finnish": "ja ei ovat että | miten mikä kuinka",
     "Turkish": "bir bu ile için | nasıl nedir kaç",
     "Indonesian": "yang dan di itu untuk dengan tidak dari | apa bagaimana berapa",
@@ -38,13 +40,14 @@ _WEIGHTS = {
     for language, words in _COMMON.items()
 }
 _ANY_WEIGHT = {word: weight for weights in _WEIGHTS.values() for word, weight in weights.items()}
+_NEGATIONS = {"nicht", "kein", "keine", "niet", "inte", "ikke", "ne", "pas", "não", "nie", "ei", "tidak"}
 # A match is about a word: where there are no spaces, that is two characters.
 _ALPHABETS = {
     "Chinese": re.compile("[\u3400-\u9fff]{1,2}"),
     "Japanese": re.compile("[\u3400-\u9fff]{0,2}[\u3040-\u30ff]{1,2}"),
     "Korean": re.compile("[\uac00-\ud7af]{2,}"),
     "Thai": re.compile("[\u0e00-\u0e7f]{2,4}"),
-    "Cyrillic": re.compile("[\u0400-\u052f]{2,}"),
+    CYRILLIC: re.compile("[\u0400-\u052f]{2,}"),
     "another alphabet": re.compile("[\u0370-\u03ff\u0530-\u0dff\u0e80-\u11ff]{2,}"),
 }
 _EDGES = string.punctuation.replace("_", "").replace("-", "") + "¿¡«»„“”"
@@ -66,7 +69,8 @@ def language_of(text: str, default: str = ENGLISH) -> str:
     needed = max(2 * english + 1, _LEAST_SHARE * len(words))
     if latin + 2 * text.count("¿") < max(2, needed) and max(votes.values(), default=0) < needed:
         return ENGLISH if english else default
-    votes |= {name: sum(weights.get(word, 0) for word in common) for name, weights in _WEIGHTS.items()}
+    for name, weights in _WEIGHTS.items():
+        votes[name] = votes.get(name, 0) + sum(weights.get(word, 0) for word in common)
     return max(votes, key=votes.__getitem__) if any(votes.values()) else "another language"
 
 
@@ -75,8 +79,15 @@ def is_english(text: str) -> bool:
 
 
 def is_function_word(word: str) -> bool:
-    """In some language other than English."""
-    return word.lower() in _ANY_WEIGHT
+    """In some language other than English. A negation is not one, since it changes what is said."""
+    return word.lower() in _ANY_WEIGHT and word.lower() not in _NEGATIONS
+
+
+def without_function_words(query: str) -> str:
+    """For keyword search, whose own stop words are English. An English query is left as it is."""
+    if is_english(query):
+        return query
+    return " ".join(word for word in query.split() if not is_function_word(word.strip(_EDGES))) or query
 
 
 def fixed_names(text: str, language: str, sought_in: str | None = None) -> list[str]:
