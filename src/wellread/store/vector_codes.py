@@ -5,6 +5,8 @@ takes out what real embeddings all share, and the rotation spreads the rest even
 block has its own centre, so nothing is trained on the whole library, and nothing goes stale as it grows.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -52,12 +54,12 @@ def encode(rows: Floats, rotation: Floats) -> Blocks:
     return block
 
 
-def estimate(blocks: Blocks, rotation: Floats, query: Floats, out: Floats) -> None:
-    """Write into `out` an estimate of the query's product with each row of the blocks."""
+def estimate(blocks: Blocks, rotation: Floats, query: Floats) -> Iterator[Floats]:
+    """For each block, an estimate of the query's product with each of its rows."""
     # With c for the centre: query·row = query·c + c·(row - c) + (query - c)·(row - c). Only the last is
     # not known, and it goes with the share of the signs on which the two differences agree.
-    rotated = query @ rotation
-    bases, differences = blocks["centre"] @ rotated, rotated - blocks["centre"]
+    rotated = np.einsum("i,ij->j", query, rotation)
+    bases, differences = np.vecdot(blocks["centre"], rotated), rotated - blocks["centre"]
     sizes = np.abs(differences)
     heeded = sizes >= np.quantile(sizes, 1 - _HEEDED_SHARE, axis=1, keepdims=True)
     counts = heeded.sum(axis=1)
@@ -65,15 +67,16 @@ def estimate(blocks: Blocks, rotation: Floats, query: Floats, out: Floats) -> No
     steps = 2 * (sizes * heeded).sum(axis=1) / counts * (np.pi / 2 / len(rotated)) ** 0.5
     signs, masks = _packed(differences > 0)[:, :, None], _packed(heeded)[:, :, None]
     unlike = np.empty(blocks["signs"].shape[1:], np.uint64)
-    for n, (block, scores) in enumerate(zip(blocks, out.reshape(len(blocks), -1), strict=True)):
+    for n, block in enumerate(blocks):
         np.bitwise_xor(block["signs"], signs[n], out=unlike)
         unlike &= masks[n]
-        scores[:] = np.bitwise_count(unlike).sum(axis=0, dtype=np.uint16)
+        scores = np.bitwise_count(unlike).sum(axis=0, dtype=np.uint16).astype(np.float32)
         scores -= float(counts[n] / 2)
         scores *= -float(steps[n])
         scores *= block["length"]
         scores += block["along"]
         scores += bases[n]
+        yield scores
 
 
 def _packed(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:

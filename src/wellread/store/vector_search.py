@@ -9,10 +9,10 @@ from wellread.store.vector_codes import Floats
 from wellread.store.vector_files import Places, Snapshot
 
 # Rows that are rescored. Chosen on the evaluation sets' MiniLM vectors and on benchmarks/scale.py.
-SHORTLIST = 1_500
+SHORTLIST = 2_000
 SHORTLIST_PER_RESULT = 10
 EXACT_SCOPE = 5_000  # rows; reading so many takes about as long as a search through the codes of a million
-_ROWS_PER_READ = 256
+_ROWS_PER_READ = 64
 
 
 def nearest(snapshot: Snapshot, query: Floats, limit: int, scope: Scope) -> dict[int, float]:
@@ -26,9 +26,9 @@ def nearest(snapshot: Snapshot, query: Floats, limit: int, scope: Scope) -> dict
     parts = (shortlist[at : at + _ROWS_PER_READ] for at in range(0, len(shortlist), _ROWS_PER_READ))
     uncoded = np.flatnonzero(allowed[coded:])
     places = np.concatenate([shortlist, coded + uncoded])
-    cosines = np.concatenate(
-        [*(snapshot.read(part) @ query for part in parts), (snapshot.uncoded @ query)[uncoded]]
-    )
+    # `vecdot` stays on one thread. `@` wakes others, and stalls for them whenever the machine is busy.
+    rescored = [np.vecdot(snapshot.read(part), query) for part in parts]
+    cosines = np.concatenate([*rescored, np.vecdot(snapshot.uncoded, query)[uncoded]])
     best = _highest(cosines, limit)
     ids, cosines = snapshot.passage_ids[places[best]], cosines[best]
     order = np.lexsort((ids, -cosines))[:limit]
@@ -39,12 +39,16 @@ def _shortlist(snapshot: Snapshot, query: Floats, count: int, allowed: NDArray[n
     """The allowed rows that their codes put nearest, or all of them if they are few."""
     if np.count_nonzero(allowed) <= max(count, EXACT_SCOPE):
         return np.flatnonzero(allowed)
-    estimates = np.empty(len(allowed), np.float32)
-    vector_codes.estimate(snapshot.blocks, snapshot.rotation, query, estimates)
-    if allowed.all():
-        return _highest(estimates, count)
-    places = np.flatnonzero(allowed)
-    return places[_highest(estimates[places], count)]
+    # Block by block against a rising floor: fresh memory for a million estimates costs as much as the scan.
+    places, scores, floor = np.empty(0, np.intp), np.empty(0, np.float32), -np.inf
+    for n, estimates in enumerate(vector_codes.estimate(snapshot.blocks, snapshot.rotation, query)):
+        start = n * len(estimates)
+        good = np.flatnonzero((estimates > floor) & allowed[start : start + len(estimates)])
+        places, scores = np.append(places, start + good), np.append(scores, estimates[good])
+        if len(scores) > 2 * count:
+            best = _highest(scores, count)
+            places, scores, floor = places[best], scores[best], float(scores[best].min())
+    return places[_highest(scores, count)]
 
 
 def _highest(scores: Floats, count: int) -> Places:
