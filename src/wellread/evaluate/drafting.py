@@ -29,6 +29,8 @@ _COPIED_RUN = 7  # words in a row
 _QUESTION = re.compile(
     r"""^[\s\d.)*>#"“'-]*(?:(?:question|q)\W*:[\s*"“]*)?(\S.*?[?？؟])(?!\w)""", re.I | re.M
 )
+# Small models like to tack on a second question, which the passage seldom answers.
+_SECOND_QUESTION = re.compile(r", and (?:how|what|why|when|where|which|who)\b.*(?=\?)")
 _POINTS_AT_SOURCE = re.compile(
     r"\b(?:(?:this|the (?:given|provided|above|following)) (?:passage|text|section|document|documentation"
     r"|page|excerpt|example|snippet|code|table)|the (?:passage|excerpt|documentation|author)|according to"
@@ -98,7 +100,7 @@ def _draft(model: ChatModel, passage: Evidence) -> str:
     with closing(model.stream([request], _REPLY_TOKENS)) as pieces:
         for piece in pieces:
             reply += piece if isinstance(piece, str) else ""
-    return match[1] if (match := _QUESTION.search(reply)) else ""
+    return _SECOND_QUESTION.sub("", match[1]) if (match := _QUESTION.search(reply)) else ""
 
 
 def _fault(text: str, passage: Evidence, kept: Collection[frozenset[str]]) -> str | None:
