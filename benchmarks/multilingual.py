@@ -1,7 +1,7 @@
 """Searches and asks a small handbook in five languages, within each language and across them.
 
 multilingual.toml is model-written and model-labelled. It has 14 sections, so it can show a part that
-does harm, and says little about a large library. Constants are tuned on one half of its questions.
+does harm, and says little about a large library. No part of it is held out from development.
 """
 
 import argparse

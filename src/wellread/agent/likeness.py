@@ -19,8 +19,8 @@ _UNRELATED = (
 _ALL_UNRELATED = [text for pair in _UNRELATED for text in pair]
 _TRANSLATED = 0.5  # all-MiniLM-L6-v2 gives 0.0, e5-small-v2 0.3, and the multilingual preset 0.7
 
-# These put the estimate on the reranker's scale. Tuned on the "tune" halves of benchmarks/multilingual.toml
-# and benchmarks/questions.jsonl.
+# These put the estimate on the reranker's scale. They are round figures, checked on
+# benchmarks/multilingual.toml and on the "tune" half of benchmarks/questions.jsonl.
 MINOR_WEIGHT = 0.3
 EVEN_ODDS = 0.5
 STEEPNESS = 20.0

@@ -17,7 +17,7 @@ MIN_COVERAGE = 0.7  # the share of a sentence's terms, by weight, that its quote
 MAX_QUOTES = 3
 _LITERAL_WEIGHT = 2.0
 _ASKED_WEIGHT = 0.4  # an answer may echo the question in words that the source does not use
-# The likeness that a translation needs. Tuned on the "tune" half of benchmarks/multilingual.toml.
+# The likeness that a translation needs. Chosen on the "tune" half of benchmarks/multilingual.toml.
 MIN_LIKENESS = 0.65
 
 
@@ -49,8 +49,8 @@ def find_support(segment: Segment, question: str, evidence: Sequence[Excerpt], l
 def _for_sentence(sentence: str, question: str, section: Sequence[Excerpt], likeness: Likeness) -> Support:
     asking = language_of(question)
     written, read = language_of(sentence, asking), language_of(section[0].evidence.text, asking)
-    wording = Wording(read if written == ENGLISH and read == asking else written)
-    asked = set(terms(question)) if wording.language == ENGLISH else wording.held(question)
+    wording = Wording(written)
+    asked = set(terms(question)) if written == ENGLISH else wording.held(question)
     support = _by_words(sentence, asked, section, wording)
     if support.sufficient or written == read:
         return support
@@ -67,9 +67,8 @@ def _by_words(sentence: str, asked: set[str], section: Sequence[Excerpt], wordin
     other_rows = [e for e in section if e.kind == "row" and numbers and not numbers & wording.numbers(e.text)]
     chosen, missing = _cover(weights, [excerpt for excerpt in section if excerpt not in other_rows], wording)
     invented = (missing & literals) - (asked - numbers)  # a name may come from the question; a number may not
-    borrowed = any(
-        missing & wording.held(row.text) for row in other_rows
-    )  # one row's subject, another's figure
+    # One row's subject, with another's figure.
+    borrowed = any(missing & wording.held(row.text) for row in other_rows)
     if invented or borrowed or not weights:
         return Support(chosen, 0.0)
     return Support(chosen, 1 - sum(weights[term] for term in missing) / sum(weights.values()))
