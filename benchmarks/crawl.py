@@ -53,7 +53,7 @@ def index_site(url: str) -> int:
 
     settings, tally = Settings(ocr="never"), Tally()
     with tempfile.TemporaryDirectory() as home, closing(Catalog(Path(home))) as catalog:
-        cutting = Cutting(open_embedder(settings), settings)
+        cutting = Cutting(catalog, open_embedder(settings), settings)
         read_source(
             Request(url, SourceOptions()), Workshop(catalog, settings, cutting, ignore, lambda: None, tally)
         )

@@ -25,7 +25,7 @@ from measuring import measure
 from synthetic import SyntheticEmbedder
 
 from wellread import Library
-from wellread.search.ranking import DEPTH
+from wellread.search.fusion import DEPTH
 from wellread.store import vectors
 from wellread.store.catalog import Catalog
 from wellread.store.vector_index import VectorIndex

@@ -5,24 +5,26 @@ What this module exports is the whole public interface.
 
 from typing import TYPE_CHECKING
 
-from wellread.core.answers import Answer, Citation, Claim, Hit
+from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Why
 from wellread.core.errors import ModelError, NotFound, SourceError, StorageError, UsageError, WellreadError
 from wellread.core.events import Event, Finished, Started, Wrote
+from wellread.core.graphs import Concept, Connection, Topic
 from wellread.core.progress import Notice, Progress
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
 from wellread.core.users import User
 
 if TYPE_CHECKING:
+    from wellread.graph.knowledge import KnowledgeGraph
     from wellread.library import Library
 else:
 
     def __getattr__(name: str) -> object:
-        """`Library` brings the database and the indexes with it, so it is imported when asked for."""
-        if name != "Library":
+        """These two bring the database and the indexes with them, so are imported when asked for."""
+        if name not in ("Library", "KnowledgeGraph"):
             raise AttributeError(f"module 'wellread' has no attribute {name!r}")
-        from wellread.library import Library
+        from wellread import library
 
-        return Library
+        return getattr(library, name)
 
 
 __all__ = [
@@ -31,9 +33,13 @@ __all__ = [
     "Check",
     "Citation",
     "Claim",
+    "Concept",
+    "Connection",
     "Event",
     "Finished",
     "Hit",
+    "Hop",
+    "KnowledgeGraph",
     "Library",
     "ModelError",
     "NotFound",
@@ -44,8 +50,10 @@ __all__ = [
     "Status",
     "StorageError",
     "StoredDocument",
+    "Topic",
     "UsageError",
     "User",
     "WellreadError",
+    "Why",
     "Wrote",
 ]

@@ -4,6 +4,7 @@ import threading
 import uuid
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
@@ -16,7 +17,7 @@ from wellread.agent.scratchpad import Scratchpad
 from wellread.agent.tools import Toolbox, search_tool
 from wellread.agent.writer import Writer
 from wellread.core.answers import Answer, Hit, SearchMode, Strategy
-from wellread.core.arguments import Location, at_least, one_of, query_text, strings
+from wellread.core.arguments import Location, at_least, moment, one_of, query_text, strings
 from wellread.core.errors import NotFound, StorageError, UsageError
 from wellread.core.events import Event, Finished, Started
 from wellread.core.progress import Notice, Progress, ignore
@@ -25,11 +26,14 @@ from wellread.core.settings import load_settings
 from wellread.core.sources import Render, SourceOptions
 from wellread.core.users import OWNER, User
 from wellread.encoders import open_embedder, open_reranker
+from wellread.graph.knowledge import KnowledgeGraph
+from wellread.graph.survey import survey
 from wellread.ingest.pipeline import Pipeline, Request
 from wellread.llm import ChatModel, check_model_spec, forget_step_down, open_chat_model
 from wellread.search.searcher import Searcher
-from wellread.store import documents, passages, removal, runs, sources, table_files, vectors
+from wellread.store import documents, nodes, passages, removal, runs, sources, table_files, vectors
 from wellread.store.catalog import Catalog
+from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
 from wellread.store.recorder import Recorder
 from wellread.store.vector_index import VectorIndex
@@ -38,8 +42,9 @@ from wellread.store.vector_index import VectorIndex
 class Library:
     """Everything that has been read, and the means to search it and ask about it.
 
-    Keyword arguments other than `on_progress` are settings. Models load when first needed. Several
-    threads may share one `Library`, and several processes one home.
+    Further keyword arguments are settings. Models load when first needed. Several threads may share one
+    `Library`, and several processes one home. A library that was embedded with another embedder opens only
+    with `check_embedder=False`, which is the way to `reindex` it.
     """
 
     def __init__(
@@ -47,6 +52,7 @@ class Library:
         home: Location | None = None,
         *,
         on_progress: Callable[[Progress | Notice], None] | None = None,
+        check_embedder: bool = True,
         **settings: object,
     ) -> None:
         self._settings = load_settings(home=home, **settings)
@@ -59,8 +65,17 @@ class Library:
         self._keywords = KeywordIndex(self._catalog)
         self._vectors = VectorIndex(self._catalog, self._embedder.name)
         self._pipeline = Pipeline(
-            self._catalog, self._keywords, self._embedder, self._settings, self._observer
+            self._catalog,
+            self._keywords,
+            self._vectors,
+            self._embedder,
+            self._settings,
+            self._observer,
+            self._chat_model,
         )
+        if check_embedder and (mismatch := self._embedder_mismatch()):
+            self.close()
+            raise StorageError(mismatch)
 
     @property
     def home(self) -> Path:
@@ -110,6 +125,7 @@ class Library:
             vectors.drop_unused(db)
         self._catalog.scrub()
         self._keywords.rebuild()  # only a rebuild takes their words out of its dictionary
+        self._vectors.rebuild()
         table_files.catch_up(self._catalog)
         if staying:
             self._observer(
@@ -121,23 +137,30 @@ class Library:
         """Rebuild the indexes from the stored text, for the present embedder and passage size."""
         return self._pipeline.reindex()
 
-    def search(self, query: str, *, k: int = 5, mode: SearchMode = "auto", user: User = OWNER) -> list[Hit]:
-        """The best passages. `auto` is `hybrid` with reranking."""
+    def search(
+        self,
+        query: str,
+        *,
+        k: int = 5,
+        mode: SearchMode = "auto",
+        sources: Location | Iterable[Location] = (),
+        paths: str | Iterable[str] = (),
+        types: str | Iterable[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
+        user: User = OWNER,
+    ) -> list[Hit]:
+        """The best passages that pass the filters. `auto` is `hybrid` with reranking and graph hops."""
         at_least("k", k, 1)
         one_of("search mode", mode, SearchMode)
-        return [
-            Hit(
-                item.uri,
-                item.record_id,
-                item.title,
-                item.heading,
-                item.text,
-                item.score,
-                item.page,
-                item.lines,
-            )
-            for item in self._searcher(user).search(query_text(query), k, mode)
-        ]
+        filters = Filters(
+            tuple(source.uri for source in self._find_sources(strings("source", sources), user)),
+            tuple(map(query_text, strings("path", paths))),
+            tuple(map(query_text, strings("type", types))),
+            moment("since", since),
+            moment("until", until, end=True),
+        )
+        return [item.as_hit() for item in self._searcher(user, filters).search(query_text(query), k, mode)]
 
     def ask(
         self,
@@ -201,6 +224,13 @@ class Library:
             )
         return found
 
+    def graph(self, *, user: User = OWNER) -> KnowledgeGraph:
+        """The knowledge graph as it now stands, to explore or export. Making it reads the whole library."""
+        with self._catalog.read() as db:
+            placed = list(nodes.placed(db, None, user))
+            links = nodes.links_of(db, [passage.node.id for passage in placed])
+        return KnowledgeGraph(survey(placed, links))
+
     def status(self, *, user: User = OWNER) -> Status:
         with self._catalog.read() as db:
             embedder = vectors.embedder_in_use(db) or self._embedder.name
@@ -234,7 +264,7 @@ class Library:
         self.close()
 
     def _run(self, task: Started, earlier: Sequence[Event], user: User) -> Generator[Event, None, None]:
-        tools = Toolbox({"search": search_tool(self._searcher(user, task.sources))})
+        tools = Toolbox({"search": search_tool(self._searcher(user, Filters(task.sources)))})
         writer = Writer(Packer(self._reranker, self._embedder), self._chat_model, self._settings)
 
         recorder = Recorder(self._catalog, task.id, user, self._observer)
@@ -243,11 +273,10 @@ class Library:
         with closing(loop.run(Scratchpad(task, earlier), PLANNERS[task.strategy], tools, writer)) as events:
             yield from map(recorder.record, events)
 
-    def _searcher(self, user: User, uris: Sequence[str] = ()) -> Searcher:
+    def _searcher(self, user: User, filters: Filters) -> Searcher:
         self._refuse_other_embedder()
-        return Searcher(
-            self._catalog, self._keywords, self._vectors, self._embedder, self._reranker, user, uris
-        )
+        indexes = self._catalog, self._keywords, self._vectors
+        return Searcher(*indexes, self._embedder, self._reranker, self._settings, user, filters)
 
     def _chat_model(self) -> ChatModel | None:
         with self._opening:

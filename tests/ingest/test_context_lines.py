@@ -174,7 +174,7 @@ def test_a_kept_line_is_shortened_for_a_smaller_window(open_library, folder):
     open_library(ScriptedModel("word " * 100), context_lines=True).add(folder({"a.md": "Hay."}))
     small = WordEmbedder("small")
     small.window = 64
-    open_library(embedder=small).reindex()
+    open_library(embedder=small, check_embedder=False).reindex()
     assert count_words(small.embedded) == [62]
 
 

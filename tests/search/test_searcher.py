@@ -1,7 +1,7 @@
 import pytest
 
 from wellread import UsageError
-from wellread.search.ranking import blend, fuse
+from wellread.search.fusion import fuse
 
 TEXTS = [
     "set pool.max_size to 8",
@@ -64,7 +64,3 @@ def test_fusion_favours_what_both_lists_like_whatever_their_scales():
 
 def test_a_lone_keyword_hit_outweighs_a_slightly_nearer_vector():
     assert next(iter(fuse({2: 5.0}, {1: 0.5, 2: 0.45, 3: 0.2}))) == 2
-
-
-def test_the_reranker_is_blended_and_not_obeyed():
-    assert next(iter(blend({1: 1.0, 2: 0.9, 3: 0.0}, {1: -4.0, 2: 4.0, 3: 5.0}))) == 2

@@ -81,7 +81,9 @@ def test_the_keyword_index_sheds_deleted_passages(library, folder):
 def test_another_embedder_is_refused_until_reindex(open_library, folder, other):
     docs = folder({"a.md": "A horse."})
     open_library().add(docs)
-    library = open_library(embedder=other)
+    with pytest.raises(StorageError, match=f"words.*{other.name}.*wellread reindex"):
+        open_library(embedder=other)
+    library = open_library(embedder=other, check_embedder=False)
     for use in (lambda: library.search("horse"), lambda: library.add(docs), lambda: library.ask("Horse?")):
         with pytest.raises(StorageError, match=f"words.*{other.name}.*wellread reindex"):
             use()

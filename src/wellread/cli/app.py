@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from wellread.cli import asking, evaluating, library_commands, output
+from wellread.cli import asking, evaluating, exploring, library_commands, output, searching
 from wellread.core.errors import UsageError, WellreadError
 
 WRONG_USAGE = 2
@@ -22,7 +22,13 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_wellread)
-    for command in (library_commands.add, asking.ask, asking.search, *library_commands.OTHERS):
+    for command in (
+        library_commands.add,
+        asking.ask,
+        searching.search,
+        exploring.graph,
+        *library_commands.OTHERS,
+    ):
         app.command()(command)
     app.command("eval")(evaluating.evaluate)
     return app

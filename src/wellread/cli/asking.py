@@ -1,4 +1,4 @@
-"""The commands that take a question."""
+"""The ask command."""
 
 from typing import Annotated
 
@@ -7,8 +7,8 @@ import typer
 from wellread.cli import batch as batches
 from wellread.cli import output
 from wellread.cli.options import AsJson, Batch, Home, Model, opened
-from wellread.core.answers import Answer, Hit, SearchMode, Strategy
-from wellread.core.errors import UsageError, WellreadError
+from wellread.core.answers import Answer, Strategy
+from wellread.core.errors import WellreadError
 
 
 def ask(
@@ -32,7 +32,7 @@ def ask(
     from wellread.crawl import source_uri
     from wellread.llm import check_model_spec
 
-    _one_input("a question", question, batch)
+    batches.one_input("a question", question, batch)
     lines = batches.read_lines(batch) if batch else ()
     sources = sources or []
     if model is not None:
@@ -63,36 +63,3 @@ def ask(
             )
             answer_view.follow(events, display)
     raise typer.Exit(0 if whole else 1)
-
-
-def search(
-    query: Annotated[str | None, typer.Argument(metavar="QUERY", show_default=False)] = None,
-    k: Annotated[int, typer.Option("-k", min=1, metavar="N", help="How many passages.")] = 5,
-    mode: Annotated[SearchMode, typer.Option(help="auto is hybrid with reranking.")] = "auto",
-    batch: Batch = None,
-    as_json: AsJson = False,
-    home: Home = None,
-) -> None:
-    """Find the passages that best match a query."""
-    from wellread.cli import views
-
-    _one_input("a query", query, batch)
-    lines = batches.read_lines(batch) if batch else ()
-    with opened(home) as (library, display):
-
-        def hits(text: str) -> list[Hit]:
-            found = library.search(text, k=k, mode=mode)
-            display.clear()
-            return found
-
-        if query is None:
-            raise typer.Exit(0 if batches.run(lines, lambda text: {"hits": hits(text)}) else 1)
-        if as_json:
-            output.print_json({"hits": hits(query)})
-        else:
-            views.hits(hits(query), query)
-
-
-def _one_input(what: str, text: str | None, batch: str | None) -> None:
-    if (text is None) == (batch is None):
-        raise UsageError(f"Give either {what}, in quotes, or --batch FILE.")

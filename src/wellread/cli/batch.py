@@ -43,3 +43,8 @@ def _text(line: str) -> str:
     if not isinstance(row, dict) or not isinstance(text := row.get("text"), str):
         raise UsageError('Not a JSON object with a "text" string; write each line as {"text": "…"}.')
     return text
+
+
+def one_input(what: str, text: str | None, batch: str | None) -> None:
+    if (text is None) == (batch is None):
+        raise UsageError(f"Give either {what}, in quotes, or --batch FILE.")

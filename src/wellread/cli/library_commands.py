@@ -132,6 +132,7 @@ def reindex(
 
     with opened(
         home,
+        check_embedder=False,
         passage_tokens=passage_tokens,
         overlap_tokens=overlap_tokens,
         embedder=embedder,
@@ -160,7 +161,7 @@ def doctor(
     """Check the library, the models and the optional parts."""
     from wellread.cli import views
 
-    with opened(home, model=model) as (library, _):
+    with opened(home, check_embedder=False, model=model) as (library, _):
         checks = library.doctor(retry_models=retry_models)
     ok = all(check.ok for check in checks)
     if as_json:

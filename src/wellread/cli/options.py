@@ -32,12 +32,17 @@ OverlapTokens = Annotated[int | None, typer.Option(metavar="N", help="How much p
 
 
 @contextmanager
-def opened(home: Path | None, **settings: object) -> Iterator[tuple["Library", "Display"]]:
+def opened(
+    home: Path | None, *, check_embedder: bool = True, **settings: object
+) -> Iterator[tuple["Library", "Display"]]:
     from wellread.cli.progress import Display
     from wellread.library import Library
 
     try:
-        with Display() as display, Library(home, on_progress=display.report, **settings) as library:
+        with (
+            Display() as display,
+            Library(home, on_progress=display.report, check_embedder=check_embedder, **settings) as library,
+        ):
             yield library, display
     except KeyboardInterrupt:
         output.notice("Interrupted. What was stored is safe, and the same command carries on from there.")

@@ -1,18 +1,14 @@
-"""Reports, hits and documents as the terminal shows them."""
+"""Reports and documents as the terminal shows them."""
 
 from collections.abc import Sequence
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from wellread.cli import formatting, output
-from wellread.core.answers import Hit
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
-from wellread.text.terms import is_stop_word, words
 
-HIT_CHARACTERS = 360
 MOST_NOTES = 12
 
 
@@ -48,22 +44,6 @@ def failures(report: AddReport, console: Console) -> None:
     for failure in report.failed:
         line = f"✗ {formatting.short(failure.uri)}: {output.printable(failure.reason)}"
         console.print(line, style="red", soft_wrap=True)
-
-
-def hits(found: Sequence[Hit], query: str) -> None:
-    console = output.console()
-    if not found:
-        console.print("Nothing found. `wellread status` shows what has been read.")
-    for rank, hit in enumerate(found, 1):
-        console.print(
-            Text.assemble(
-                (f"{rank}. ", "green"), (formatting.title(hit), "bold"), (f"  {hit.score:.2f}", "dim")
-            )
-        )
-        console.print(Text("   ") + formatting.place(hit), soft_wrap=True)
-        text = Text(formatting.clipped(hit.text, HIT_CHARACTERS))
-        text.highlight_words([w for w in words(query) if not is_stop_word(w)], "yellow", case_sensitive=False)
-        console.print(Padding(text, (0, 0, 1, 3), expand=False))
 
 
 def document(stored: StoredDocument) -> None:

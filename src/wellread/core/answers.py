@@ -1,6 +1,6 @@
 """Search hits, evidence and answers. The public ones are printed field for field by `--json`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -9,6 +9,32 @@ Strategy = Literal["auto", "plain"]
 EvidenceKind = Literal["passage", "rows", "web", "tool"]
 Verdict = Literal["supported", "unsupported", "contradicted", "unchecked"]
 AnswerStatus = Literal["answered", "unknown", "clarify", "needs_approval"]
+HopKind = Literal["mention", "link", "co-occurrence"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    """One step through the graph, from the passage at `uri`."""
+
+    uri: str
+    title: str
+    kind: HopKind
+    """It mentions what the next passage defines, links to it, or shares a name with it."""
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Why:
+    """Why a passage was found. A score is None where the passage was not among that stage's results."""
+
+    keyword: float | None = None
+    vector: float | None = None
+    reranker: float | None = None
+    defines: str | None = None
+    """A name in the query that it defines."""
+    path: tuple[Hop, ...] = ()
+    duplicates: tuple[str, ...] = ()
+    """The URIs of the near-duplicates that it stands for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +47,7 @@ class Hit:
     score: float
     page: int | None
     lines: tuple[int, int] | None
+    why: Why
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +80,17 @@ class Evidence:
     """Its standing among the results that it came with."""
     relevance: float | None = None
     """The reranker's logit, which can be compared between questions."""
+    why: Why = field(default_factory=Why)
 
     @property
     def context(self) -> str:
         return " > ".join(part for part in (self.title, self.heading) if part)
+
+    def as_hit(self) -> Hit:
+        place = self.page, self.lines
+        return Hit(
+            self.uri, self.record_id, self.title, self.heading, self.text, self.score, *place, self.why
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from datetime import UTC, date, datetime, time
 from typing import get_args
 
 from wellread.core.errors import UsageError
@@ -30,6 +31,20 @@ def strings(name: str, values: Location | Iterable[Location] | None) -> tuple[st
     if not all(value.strip() for value in spelled):
         raise UsageError(f"A {name} is empty; name one or leave it out.")
     return spelled
+
+
+def moment(name: str, value: date | str | None, *, end: bool = False) -> datetime | None:
+    """A day stands for its first moment in UTC, or with `end` for its last."""
+    if value is None:
+        return None
+    try:
+        if isinstance(value, str):
+            value = (datetime if "T" in value.upper() or ":" in value else date).fromisoformat(value.strip())
+        if isinstance(value, datetime):
+            return value if value.tzinfo else value.replace(tzinfo=UTC)
+        return datetime.combine(value, time.max if end else time.min, UTC)
+    except (ValueError, TypeError):
+        raise UsageError(f"{name} is {value!r}; give a date such as 2025-03-31.") from None
 
 
 def query_text(text: str) -> str:

@@ -16,6 +16,7 @@ from wellread.store import vectors
 from wellread.store.catalog import CATALOG_FILE, Catalog
 from wellread.store.passages import as_evidence
 from wellread.store.schema import documents, passages
+from wellread.text.places import section_uri
 
 
 def places(home: Path) -> list[Place]:
@@ -23,7 +24,7 @@ def places(home: Path) -> list[Place]:
     query = select(documents.c.uri, passages.c.anchor, documents.c.record_id).join(passages).distinct()
     with closing(Catalog(home)) as catalog, catalog.read() as db:
         return [
-            Place(f"{uri}#{anchor}" if anchor and "#" not in uri else uri, record_id)
+            Place(section_uri(uri, anchor), record_id)
             for uri, anchor, record_id in db.execute(query)
         ]
 

@@ -10,7 +10,6 @@ from wellread.evaluate.questions import Question, QuestionSet
 from wellread.library import Library
 from wellread.metrics import Ranking
 
-_RERANKED_ANYWAY = 20  # hits; asking for fewer would save nothing
 _MOST_WIDENINGS = 5  # each doubles the search, which one huge document must not keep up for ever
 
 
@@ -26,7 +25,7 @@ class Outcome:
 def outcomes(library: Library, mode: SearchMode, asked: QuestionSet, depth: int) -> Iterator[Outcome]:
     """A corpus is judged by document. A user's library is judged by the hits as `search` lists them."""
     by_document = asked.corpus is not None
-    k = max(depth, _RERANKED_ANYWAY) if by_document else depth
+    k = 2 * depth if by_document else depth
     library.search(asked.questions[0].text, k=k, mode=mode)  # loads the models, outside the timing
     for question in asked.questions:
         started = time.perf_counter()

@@ -22,6 +22,7 @@ from wellread.llm.specs import NONE
 from wellread.store import context_lines, sources, table_files, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.keyword_index import KeywordIndex
+from wellread.store.vector_index import VectorIndex
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +38,11 @@ class Request:
 class Pipeline:
     catalog: Catalog
     keywords: KeywordIndex
+    vector_index: VectorIndex
     embedder: Embedder
     settings: Settings
     observer: Observer
-    chat_model: Callable[[], ChatModel | None] = lambda: None
+    chat_model: Callable[[], ChatModel | None]
 
     def add(self, requests: Sequence[Request]) -> AddReport:
         """A source that cannot be read is reported, and stops no other."""
@@ -58,6 +60,7 @@ class Pipeline:
             table_files.catch_up(self.catalog)
         lined = self._write_context_lines([uri for uri, ok in zip(distinct, read, strict=True) if ok])
         self._drop_unused_vectors()
+        self.vector_index.catch_up()
         report = tally.report(embedding.embedded + lined, time.perf_counter() - started)
         if read and not any(read):
             raise NothingAdded(report)
@@ -88,6 +91,7 @@ class Pipeline:
             table_files.catch_up(self.catalog, afresh=True)
         lined = self._write_context_lines(None)
         self._drop_unused_vectors()
+        self.vector_index.rebuild()
         return Tally(passages=self.keywords.catch_up()).report(
             embedding.embedded + lined, time.perf_counter() - started
         )

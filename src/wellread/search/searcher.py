@@ -1,94 +1,149 @@
-"""Keyword, vector and hybrid search, and reranking."""
+"""Search, from a query to ranked evidence that says why it is there."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from wellread.core.answers import Evidence, SearchMode
+from wellread.core.answers import Evidence, SearchMode, Why
+from wellread.core.settings import Settings
 from wellread.core.users import User
 from wellread.encoders import Embedder, Reranker
-from wellread.search.ranking import DEPTH, Scores, blend, fuse
-from wellread.store import access, passages
-from wellread.store.access import Scope
+from wellread.search.definitions import defining
+from wellread.search.fusion import DEPTH, Scores, best_first, fuse
+from wellread.search.hops import Chain, Walk
+from wellread.search.matching import Matches
+from wellread.search.query import parse
+from wellread.search.question import Question
+from wellread.search.shelf import Shelf
+from wellread.search.signals import RERANKED, SHORTLIST, chances
+from wellread.search.unknown import unknown_names
+from wellread.store import access
 from wellread.store.catalog import Catalog
+from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
+from wellread.store.postings import Postings
 from wellread.store.vector_index import VectorIndex
-from wellread.text.names import identifiers, named_in
-from wellread.text.terms import key_terms, terms, whole_term, words
 
 RERANK_DEPTH = 20
-_INITIALS = 2  # letters; so short a name may well be spelt out in the text
-_SPARE = 10  # for hits that an index still has, and the catalog no longer does
+REPEAT_KEEPS = 0.1  # of its score, for each better passage from the same section
+_QUOTED_LEAD = 3.0  # in fused score: more than any other passage can make up
+_SPARE = 10  # for copies, and for hits that an index still has and the catalog no longer does
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    scores: Scores
+    logits: Mapping[int, float] = field(default_factory=dict)
+    chains: Mapping[int, Chain] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class Searcher:
-    """Search as one user, in the named sources or in all. What they may not see is never ranked."""
+    """Search as one user. What they may not see, and what the filters leave out, is never ranked."""
 
     catalog: Catalog
     keywords: KeywordIndex
     vectors: VectorIndex
     embedder: Embedder
     reranker: Reranker
+    settings: Settings
     user: User
-    sources: Sequence[str] = ()
+    filters: Filters = field(default_factory=Filters)
 
     def search(self, query: str, k: int, mode: SearchMode) -> list[Evidence]:
-        scope = self._scope()
-        if not query.strip() or scope == frozenset():
+        if not (matches := self.match(query, k, mode)):
             return []
-        depth = max(DEPTH, k + _SPARE)
-        match mode:
-            case "keyword":
-                scores: Scores = self._by_keyword(query, depth, scope)
-            case "vector":
-                scores = self._by_vector(query, depth, scope)
-            case "hybrid" | "auto":
-                scores = fuse(self._by_keyword(query, depth, scope), self._by_vector(query, depth, scope))
+        shelf = Shelf(self.catalog, self.user, matches.question.query.terms, self.settings.recency_days)
         if mode == "auto":
-            return self._reranked(query, self._load(scores, max(k, RERANK_DEPTH)))[:k]
-        return list(self._load(scores, k).values())
+            ranked = self._auto(matches, shelf)
+        else:
+            ranked = Ranked(shelf.favouring_recent(self._by_indexes(matches, mode)))
+        return [
+            replace(
+                shelf[passage],
+                score=ranked.scores[passage],
+                relevance=ranked.logits.get(passage),
+                why=_why(passage, mode, matches, ranked, shelf),
+            )
+            # Vector search is the textbook yardstick, and is left as it is.
+            for passage in shelf.take(ranked.scores, k, collapse=mode != "vector")
+        ]
+
+    def match(self, query: str, k: int, mode: SearchMode) -> Matches | None:
+        if not query.strip() or not (postings := self._postings()):
+            return None
+        by_vector = mode != "keyword" and not self.vectors.is_empty()
+        question = Question(parse(query), postings, self.embedder.embed_query(query) if by_vector else None)
+        return Matches(question, self.vectors, max(DEPTH, k + _SPARE))
 
     def unknown_names(self, query: str) -> tuple[str, ...]:
         """The names in a query that no passage mentions."""
-        scope = self._scope()
-        return tuple(name for name in named_in(query) if not self._mentioned(name, scope))
+        return unknown_names(query, self._postings())
 
-    def _mentioned(self, name: str, scope: Scope) -> bool:
-        """`Agent.run` is if `Agent` and `run` both are; `Wi-Fi` if wifi is; `Python3` if Python is."""
-        if identifiers(name):
-            return all(
-                self.keywords.search([whole_term(word)], 1, scope) for word in words(name.replace(".", " "))
+    def _postings(self) -> Postings | None:
+        with self.catalog.read() as db:
+            scope = access.scope(db, self.user, self.filters)
+        return None if scope == frozenset() else self.keywords.postings(scope)
+
+    def _by_indexes(self, matches: Matches, mode: SearchMode) -> Scores:
+        if mode == "vector":
+            return matches.vector
+        if mode == "keyword":
+            return matches.quoted if matches.question.query.phrases else matches.keyword
+        fused = fuse(matches.keyword, matches.vector, self.settings.fusion)
+        lead, last = _QUOTED_LEAD * matches.quoted_share, min(fused.values(), default=0.0)
+        return fused | {passage: fused.get(passage, last) + lead for passage in matches.quoted}
+
+    def _auto(self, matches: Matches, shelf: Shelf) -> Ranked:
+        question, signals = matches.question, matches.signals(self.settings.fusion)
+        scores = shelf.favouring_recent(chances(signals, SHORTLIST))
+        definitions = defining(question, self.catalog)
+        shortlist = shelf.take(dict.fromkeys([*definitions, *scores]), RERANK_DEPTH)
+        if logits := self._logits(question, shortlist, shelf):
+            worst = min(logits.values())
+            graded = {
+                passage: its._replace(reranker=logits.get(passage, worst)) for passage, its in signals.items()
+            }
+            scores = shelf.favouring_recent(chances(graded, RERANKED))
+        if definitions:
+            return Ranked(
+                best_first((scores | {each: 1 + scores.get(each, 0) for each in definitions}).items()), logits
             )
-        spellings = [name, name.replace("-", ""), name.rstrip("0123456789.-")]
-        return len(name) <= _INITIALS or bool(self.keywords.search([*map(whole_term, spellings)], 1, scope))
 
-    def _scope(self) -> Scope:
-        with self.catalog.read() as db:
-            return access.scope(db, self.user, self.sources)
+        roots = {passage: its for passage, its in scores.items() if passage in shortlist}
+        chains = Walk(question, self.catalog, self.vectors).follow(roots, self.settings.hops)
+        # Either way of being needed is enough.
+        scores |= {end: 1 - (1 - scores.get(end, 0)) * (1 - chain.chance) for end, chain in chains.items()}
+        return Ranked(_spread(scores, question), logits, chains)
 
-    def _by_keyword(self, query: str, depth: int, scope: Scope) -> Scores:
-        return self.keywords.search(key_terms(query) or terms(query), depth, scope)
-
-    def _by_vector(self, query: str, depth: int, scope: Scope) -> Scores:
-        if self.vectors.is_empty():
+    def _logits(self, question: Question, passages: list[int], shelf: Shelf) -> dict[int, float]:
+        texts = [f"{shelf[passage].context}\n{shelf[passage].text}" for passage in passages]
+        if not texts or not self.reranker.suits(question.query.text, texts):
             return {}
-        return self.vectors.search(self.embedder.embed_query(query), depth, scope)
+        return dict(zip(passages, self.reranker.score(question.query.text, texts), strict=True))
 
-    def _load(self, scores: Scores, count: int) -> dict[int, Evidence]:
-        wanted = list(islice(scores, count + _SPARE))
-        with self.catalog.read() as db:
-            found = passages.as_evidence(db, wanted, self.user)
-        present = [passage for passage in wanted if passage in found][:count]
-        return {passage: replace(found[passage], score=scores[passage]) for passage in present}
 
-    def _reranked(self, query: str, found: dict[int, Evidence]) -> list[Evidence]:
-        if not found:
-            return []
-        graded = self.reranker.score(query, [f"{item.context}\n{item.text}" for item in found.values()])
-        logits = dict(zip(found, graded, strict=True))
-        blended = blend({passage: item.score for passage, item in found.items()}, logits)
-        return [
-            replace(found[passage], score=score, relevance=logits[passage])
-            for passage, score in blended.items()
-        ]
+def _spread(scores: Scores, question: Question) -> dict[int, float]:
+    """A second passage from one section adds less than the first from another."""
+    outlines = question.postings.outlines(scores.keys(), ())
+    seen: Counter[int] = Counter()
+    spread = []
+    for passage, score in best_first(scores.items()).items():
+        section = outlines[passage].section
+        spread.append((passage, score * REPEAT_KEEPS ** seen[section]))
+        seen[section] += 1
+    return best_first(spread)
+
+
+def _why(passage: int, mode: SearchMode, matches: Matches, ranked: Ranked, shelf: Shelf) -> Why:
+    by_keyword = {} if mode == "vector" else {**matches.keyword, **matches.quoted}
+    chain = ranked.chains.get(passage)
+    return Why(
+        keyword=by_keyword.get(passage),
+        vector=matches.vector.get(passage),
+        reranker=ranked.logits.get(passage),
+        defines=matches.named[passage][1] if mode == "auto" and passage in matches.named else None,
+        # A chain that adds little is not why it is here.
+        path=chain.path if chain and chain.chance >= ranked.scores[passage] / 3 else (),
+        duplicates=tuple(shelf.copies.get(passage, ())),
+    )

@@ -4,11 +4,10 @@ A document has the groups of every source that holds it or that it lies beneath,
 of some other source never opens it up. A document with no group is everyone's.
 """
 
-from collections.abc import Sequence
-
-from sqlalchemy import ColumnElement, Connection, Text, exists, func, literal, select, true
+from sqlalchemy import ColumnElement, Connection, Text, and_, exists, func, literal, select, true
 
 from wellread.core.users import User
+from wellread.store.filters import Filters
 from wellread.store.schema import documents, holdings, source_groups, sources
 
 Scope = frozenset[int] | None
@@ -43,18 +42,12 @@ def groups_above(db: Connection, uri: str) -> list[str]:
     return list(db.scalars(above.distinct()))
 
 
-def scope(db: Connection, user: User, source_uris: Sequence[str] = ()) -> Scope:
-    """What `user` may see, of the named sources if any are named."""
-    allowed = may_see(user, documents.c.id)
-    if source_uris:
-        allowed &= exists().where(
-            holdings.c.document_id == documents.c.id,
-            holdings.c.resource_id.is_not(None),
-            holdings.c.source_id == sources.c.id,
-            sources.c.uri.in_(source_uris),
-        )
-    elif user.admin:
+def scope(db: Connection, user: User, filters: Filters) -> Scope:
+    """The documents that `user` may see, and that pass the filters."""
+    conditions = filters.conditions()
+    if user.admin and not conditions:
         return None
+    allowed = and_(may_see(user, documents.c.id), *conditions)
     current = select(documents.c.id).where(documents.c.version_id.is_not(None))
     if db.scalar(current.where(~allowed).limit(1)) is None:
         return None

@@ -1,23 +1,23 @@
-"""The BM25 index on disk, following the change log. It can be deleted at any time."""
+"""The index of keywords and of the graph's edges, following the change log. It can be deleted at any time."""
 
 import json
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 
 import filelock
-from tantivy import Document, Index, IndexWriter, Occur, Query, Schema, SchemaBuilder, Searcher
+from tantivy import Document, Index, IndexWriter, Query, Searcher
 
 from wellread.core.errors import StorageError
-from wellread.store import changes, passages
+from wellread.store import changes, index_entries, nodes
 from wellread.store.access import Scope
 from wellread.store.catalog import BUSY_SECONDS, Catalog
 from wellread.store.changes import TEXT_CHANGES, Watermark
-from wellread.text.terms import terms
+from wellread.store.index_entries import schema
+from wellread.store.postings import Postings
 
-FOLDER = "indexes/keywords-1"  # raise the number when the terms or the schema change
+FOLDER = "indexes/keywords-2"  # raise the number when the terms, the names or the schema change
 DELETED_SHARE = 0.2  # deleted passages still count in BM25, and only a rebuild clears them
 _WRITER_BYTES = 48_000_000
 _WATERMARK = -1  # tantivy has no commit payload, so the watermark is a document with this id
@@ -33,23 +33,10 @@ class KeywordIndex:
         self._searcher: Searcher | None = None
         self._mark: Watermark | None = None
 
-    def search(self, query_terms: Sequence[str], limit: int, scope: Scope) -> dict[int, float]:
-        """The passages that have any of the terms with their scores, best first."""
+    def postings(self, scope: Scope) -> Postings | None:
+        """None while another process is still making the first commit."""
         searcher = self._caught_up()
-        if searcher is None or not query_terms:
-            return {}
-        query = Query.boolean_query(
-            [(Occur.Should, Query.term_query(_schema(), "terms", term, "freq")) for term in query_terms]
-        )
-        if scope is not None:
-            allowed = Query.const_score_query(Query.term_set_query(_schema(), "document", list(scope)), 0)
-            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, allowed)])
-        hits = searcher.search(query, min(limit, searcher.num_docs), count=False).hits
-        ids = searcher.fast_field_values("passage", [address for _, address in hits])
-        scored = [
-            (int(passage_id or 0), float(score)) for passage_id, (score, _) in zip(ids, hits, strict=True)
-        ]
-        return dict(sorted(scored, key=lambda hit: (-hit[1], hit[0])))
+        return Postings(searcher, scope) if searcher else None
 
     def catch_up(self) -> int:
         """Returns how many passages it then holds."""
@@ -84,7 +71,7 @@ class KeywordIndex:
             index = Index.open(str(self._folder))
             index.config_reader("manual")
             searcher = index.searcher()
-            for _, address in searcher.search(Query.term_query(_schema(), "document", _WATERMARK), 1).hits:
+            for _, address in searcher.search(Query.term_query(schema(), "document", _WATERMARK), 1).hits:
                 self._mark = Watermark(*json.loads(searcher.doc(address)["watermark"][0]))
                 self._searcher = searcher
                 return index
@@ -121,7 +108,7 @@ class KeywordIndex:
                 if changed is None or self._worn(changed):
                     changed = None
                     writer.delete_all_documents()
-                _replace(writer, changed, passages.indexable(db, changed), latest)
+                _replace(writer, changed, nodes.placed(db, changed), latest)
             finally:
                 writer.wait_merging_threads()
         self._open()
@@ -129,7 +116,7 @@ class KeywordIndex:
     def _create(self) -> Index:
         shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir()
-        return Index(_schema(), str(self._folder))
+        return Index(schema(), str(self._folder))
 
     def _worn(self, changed: list[int]) -> bool:
         """Whether too much of the index would be deleted passages once these documents are replaced."""
@@ -137,35 +124,21 @@ class KeywordIndex:
             return True
         segments = json.loads((self._folder / "meta.json").read_text())["segments"]
         written = sum(segment["max_doc"] for segment in segments)
-        going = self._searcher.search(Query.term_set_query(_schema(), "document", changed), 1).count  # type: ignore[attr-defined]
+        going = self._searcher.search(Query.term_set_query(schema(), "document", changed), 1).count  # type: ignore[attr-defined]
         return bool(written - self._searcher.num_docs + going > DELETED_SHARE * written)
 
 
 def _replace(
-    writer: IndexWriter, document_ids: list[int] | None, new: Iterator[passages.Indexable], mark: Watermark
+    writer: IndexWriter, document_ids: list[int] | None, new: Iterator[nodes.Placed], mark: Watermark
 ) -> None:
     if document_ids is not None:
         writer.delete_documents_by_query(
-            Query.term_set_query(_schema(), "document", [_WATERMARK, *document_ids])
+            Query.term_set_query(schema(), "document", [_WATERMARK, *document_ids])
         )
     for passage in new:
-        entry = Document()
-        entry.add_integer("passage", passage.id)
-        entry.add_integer("document", passage.document_id)
-        entry.add_text("terms", " ".join(terms(f"{passage.path}\n{passage.text}")))
-        writer.add_document(entry)
+        writer.add_document(index_entries.entry(passage))
     entry = Document()
     entry.add_integer("document", _WATERMARK)
     entry.add_text("watermark", json.dumps([mark.change, mark.at]))
     writer.add_document(entry)
     writer.commit()
-
-
-@cache
-def _schema() -> Schema:
-    builder = SchemaBuilder()
-    builder.add_integer_field("passage", fast=True)
-    builder.add_integer_field("document", indexed=True)
-    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
-    builder.add_text_field("watermark", stored=True, tokenizer_name="raw", index_option="basic")
-    return builder.build()

@@ -1,8 +1,8 @@
 """The passages of each document's current version."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, insert, select
@@ -12,19 +12,13 @@ from wellread.core.documents import Passage
 from wellread.core.users import User
 from wellread.store.access import may_see
 from wellread.store.batches import batches
+from wellread.store.filters import DATED
 from wellread.store.schema import documents, links, passages, versions
+from wellread.text.places import section_uri
 
 _WITH_VERSION = passages.join(documents).join(versions, versions.c.id == documents.c.version_id)
 _INSERT = insert(passages)
 _INSERT_LINKS = insert(links)
-
-
-@dataclass(frozen=True, slots=True)
-class Indexable:
-    id: int
-    document_id: int
-    path: str
-    text: str
 
 
 def write(db: Connection, document_id: int, cut: Sequence[Passage]) -> None:
@@ -64,14 +58,11 @@ def as_evidence(db: Connection, ids: Sequence[int], user: User) -> dict[int, Evi
     }
 
 
-def indexable(db: Connection, document_ids: Sequence[int] | None) -> Iterator[Indexable]:
-    """The passages of these documents, or of all."""
-    columns = (passages.c.id, passages.c.document_id, passages.c.headings, passages.c.text, versions.c.title)
-    every = select(*columns).select_from(_WITH_VERSION)
-    some = (every.where(passages.c.document_id.in_(batch)) for batch in batches(document_ids or ()))
-    for query in [every] if document_ids is None else some:
-        for row in db.execute(query):
-            yield Indexable(row.id, row.document_id, " ".join([row.title, *row.headings]), row.text)
+def dates(db: Connection, ids: Sequence[int]) -> dict[int, datetime]:
+    dated = select(passages.c.id, DATED).select_from(_WITH_VERSION)
+    return {
+        row[0]: row[1] for batch in batches(ids) for row in db.execute(dated.where(passages.c.id.in_(batch)))
+    }
 
 
 def _row(document_id: int, passage: Passage) -> dict[str, Any]:
@@ -97,7 +88,7 @@ def _row(document_id: int, passage: Passage) -> dict[str, Any]:
 def _evidence(row: Row[*tuple[Any, ...]]) -> Evidence:
     return Evidence(
         kind="passage",
-        uri=f"{row.uri}#{row.anchor}" if row.anchor and "#" not in row.uri else row.uri,
+        uri=section_uri(row.uri, row.anchor),
         title=row.title,
         markdown=row.markdown or row.text,
         text=row.text,

@@ -40,8 +40,10 @@ class VectorIndex:
 
     def search(self, query: NDArray[np.float32], limit: int, scope: Scope) -> dict[int, float]:
         """The nearest passages with their cosines, nearest first."""
-        snapshot = self._caught_up()
-        return nearest(snapshot, query, limit, scope) if snapshot else {}
+        if not ((snapshot := self._caught_up()) and snapshot.manifest.rows):
+            return {}
+        vectors.check_dimensions(self._embedder, snapshot.manifest.dimensions, len(query))
+        return nearest(snapshot, query, limit, scope)
 
     def rows(self, passage_ids: Sequence[int]) -> dict[int, NDArray[np.float32]]:
         """The vectors of those passages that have one."""

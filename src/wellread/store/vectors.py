@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select
 
+from wellread.core.errors import ModelError
 from wellread.core.users import User
 from wellread.store import changes
 from wellread.store.access import may_see
@@ -74,6 +75,8 @@ def count_unembedded(db: Connection, embedder: str, user: User, after: int = 0) 
 
 def save(db: Connection, embedder: str, text_hashes: Sequence[str], rows: NDArray[np.float32]) -> None:
     """Texts that have left the library meanwhile are passed over."""
+    if stored := db.scalar(select(vectors.c.vector).where(vectors.c.embedder == embedder).limit(1)):
+        check_dimensions(embedder, len(stored) // _STORED.itemsize, rows.shape[1])
     its_own = (vectors.c.embedder == embedder) & vectors.c.text_hash.in_(text_hashes)
     db.execute(delete(vectors).where(its_own))  # another process may have embedded them meanwhile
     users = db.execute(
@@ -88,6 +91,15 @@ def save(db: Connection, embedder: str, text_hashes: Sequence[str], rows: NDArra
     if new:
         db.execute(insert(vectors), new)
         changes.log(db, "embedded", sorted({user.document_id for user in users}))
+
+
+def check_dimensions(embedder: str, stored: int, given: int) -> None:
+    """A server or a folder can put another model behind the same name."""
+    if stored != given:
+        raise ModelError(
+            f"{embedder} gave vectors of {stored} dimensions and now gives {given}; put the earlier model "
+            "back, or give this one a new name and run `wellread reindex`."
+        )
 
 
 def drop_unused(db: Connection) -> None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import groupby
 
 import tantivy
 
@@ -34,6 +35,17 @@ def key_terms(text: str) -> list[str]:
     return list(dict.fromkeys(term for word in kept for term in _terms_of(word, query=True)))
 
 
+def phrase_terms(text: str) -> list[tuple[str, ...]]:
+    """The runs of terms that stand together in any text with this phrase. A CJK run is one by itself."""
+    runs: list[tuple[str, ...]] = []
+    for unspaced, run in groupby(words(text), lambda word: bool(_UNSPACED.match(word))):
+        if unspaced:
+            runs += [_terms_of(word, query=True) for word in run]
+        else:
+            runs.append(tuple(term for word in run for term in _terms_of(word)))
+    return runs
+
+
 def whole_term(word: str) -> str:
     """The one term that matches a word only where it stands whole."""
     return _terms_of(word)[0]
@@ -41,6 +53,14 @@ def whole_term(word: str) -> str:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(_POSSESSIVE.sub("", unicodedata.normalize("NFKC", text)))
+
+
+def folded(text: str) -> str:
+    """Without case or accents."""
+    text = text.casefold()
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
 
 
 def is_stop_word(word: str) -> bool:
@@ -60,9 +80,7 @@ def _terms_of(word: str, query: bool = False) -> tuple[str, ...]:
 
 
 def _stem(word: str) -> str:
-    word = word[:_LONGEST_TERM].casefold()
-    if not word.isascii():
-        word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+    word = folded(word[:_LONGEST_TERM])
     return _stemmer().analyze(word)[0] if word.isalpha() else word
 
 

@@ -1,0 +1,33 @@
+"""A query that is one name wants the section that defines it."""
+
+from wellread.search.question import Question
+from wellread.store import nodes
+from wellread.store.catalog import Catalog
+from wellread.text import concepts
+
+MOST_READ = 60
+
+
+def defining(question: Question, catalog: Catalog) -> list[int]:
+    """The passages with the best claim to define the query, which is often just one."""
+    if not (name := question.query.name):
+        return []
+    key = concepts.key(name)
+    found = question.postings.along("defines", key, MOST_READ)
+    if concepts.is_distinctive(name) or "()" in question.query.text:
+        found += question.postings.along("aliases", key, MOST_READ)
+    with catalog.read() as db:
+        claims = {passage: _claim(node, name) for passage, node in nodes.load(db, found).items()}
+    return [passage for passage, claim in claims.items() if claim == max(claims.values()) and any(claim[:3])]
+
+
+def _claim(node: nodes.Node, name: str) -> tuple[bool, ...]:
+    """The full name as spelt beats a short form, or another case. A page or a signature beats a heading."""
+    names = [*node.section_names, *([] if node.headings else node.document_names)]
+    short = [form for each in names for form in concepts.short_forms(each)]
+    return (
+        name in names,
+        name in short,
+        name.casefold() in map(str.casefold, names + short),
+        not node.headings or "`" in node.headings[-1],
+    )

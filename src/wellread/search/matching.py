@@ -1,0 +1,85 @@
+"""The passages that match a question directly, judged from the indexes alone."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from wellread.search.fusion import Fusion, Scores, scale
+from wellread.search.question import Question
+from wellread.search.signals import Direct
+from wellread.store.postings import Outline
+from wellread.store.vector_index import VectorIndex
+
+_UNCAPITALISED = 0.4  # of a title's weight: "the director" seldom means "The Director"
+_SHORTEST = 20  # characters
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Each index is asked when its list is first wanted."""
+
+    question: Question
+    vectors: VectorIndex
+    depth: int
+
+    @cached_property
+    def keyword(self) -> Scores:
+        return self.question.postings.search(self.question.query.terms, self.depth)
+
+    @cached_property
+    def quoted(self) -> Scores:
+        """As `keyword`, of the passages that have every quoted phrase."""
+        query = self.question.query
+        return self.question.postings.search(query.terms, self.depth, query.phrases) if query.phrases else {}
+
+    @cached_property
+    def vector(self) -> Scores:
+        if self.question.vector is None:
+            return {}
+        return self.vectors.search(self.question.vector, self.depth, self.question.postings.scope)
+
+    @cached_property
+    def named(self) -> dict[int, tuple[float, str]]:
+        """The passages that define a name in the question, with its weight and spelling."""
+        found: dict[int, tuple[float, str]] = {}
+        for title in self.question.titles:
+            weight = title.weight * (_UNCAPITALISED if title.spelling.islower() else 1)
+            for passage in title.passages:
+                found[passage] = max(found.get(passage, (0.0, "")), (weight, title.spelling))
+        return found
+
+    @cached_property
+    def quoted_share(self) -> float:
+        """Squared, since a few quoted words in a long question are a title more often than a demand."""
+        return self.question.share({term for run in self.question.query.phrases for term in run}) ** 2
+
+    def signals(self, fusion: Fusion) -> dict[int, Direct]:
+        found = {*self.keyword, *self.quoted, *self.vector, *self.named}
+        cosines = self.cosines(found - self.vector.keys())
+        by_keyword, by_vector = scale(self.keyword, self.vector, fusion, cosines)
+        # A document's passages are numbered in order.
+        around = {passage + step for passage in found for step in (-1, 0, 1)}
+        outlines = self.question.postings.outlines(around, self.question.terms)
+        return {
+            passage: Direct(
+                vector=by_vector[passage],
+                keyword=by_keyword[passage],
+                coverage=self._coverage(passage, outlines),
+                length=math.log(max(outlines[passage].length, _SHORTEST)),
+                named=self.named.get(passage, (0.0,))[0],
+                quoted=self.quoted_share * (passage in self.quoted),
+            )
+            for passage in sorted(found & outlines.keys())
+        }
+
+    def cosines(self, passages: set[int]) -> dict[int, float]:
+        if (vector := self.question.vector) is None:
+            return {}
+        return {passage: float(row @ vector) for passage, row in self.vectors.rows(list(passages)).items()}
+
+    def _coverage(self, passage: int, outlines: dict[int, Outline]) -> float:
+        near = (outlines.get(passage + step) for step in (-1, 0, 1))
+        document = outlines[passage].document
+        return self.question.share(
+            {t for each in near if each and each.document == document for t in each.terms}
+        )

@@ -1,0 +1,63 @@
+"""Which documents a search is confined to."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import quote
+
+from sqlalchemy import ColumnElement, exists, func, or_
+
+from wellread.store.schema import documents, holdings, sources, versions
+
+DATED = func.coalesce(versions.c.dated, versions.c.fetched_at)
+"""A document that gives no date is as old as the first reading of its present text."""
+
+_URI = func.lower(documents.c.uri)
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """A document must pass each that is given, and within one, any of its values."""
+
+    sources: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        """On `documents`."""
+        on_version = []
+        if self.types:
+            on_version.append(or_(*map(_of_type, self.types)))
+        if self.since:
+            on_version.append(DATED >= self.since)  # noqa: SIM300
+        if self.until:
+            on_version.append(DATED <= self.until)  # noqa: SIM300
+        found: list[ColumnElement[bool]] = []
+        if on_version:
+            found.append(exists().where(versions.c.id == documents.c.version_id, *on_version))
+        if self.paths:
+            found.append(or_(*map(_at_path, self.paths)))
+        if self.sources:
+            held = (holdings.c.document_id == documents.c.id) & holdings.c.resource_id.is_not(None)
+            found.append(
+                exists().where(held, holdings.c.source_id == sources.c.id, sources.c.uri.in_(self.sources))
+            )
+        return found
+
+
+def _of_type(name: str) -> ColumnElement[bool]:
+    """The converter's name, or the file's ending."""
+    name = name.lower().lstrip("*.")
+    return (versions.c.format == name) | _at_path(f"*.{name}", folder=False)
+
+
+def _at_path(pattern: str, folder: bool = True) -> ColumnElement[bool]:
+    """Whole parts of the URI, with `*` for anything."""
+    spelled = pattern.removeprefix("./").strip("/")
+    matches = []
+    for spelling in {spelled, quote(spelled, "/*:")}:
+        like = spelling.lower().replace("!", "!!").replace("%", "!%").replace("_", "!_").replace("*", "%")
+        start = "" if "://" in spelled else "%/"
+        matches += [_URI.like(start + like + end, "!") for end in ("", "#%", "?%", *["/%"] * folder)]
+    return or_(*matches)
