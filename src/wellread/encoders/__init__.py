@@ -9,12 +9,13 @@ from wellread.core.progress import Observer, ignore
 from wellread.core.settings import Settings
 from wellread.encoders.embedder import OnnxEmbedder, embedder_head
 from wellread.encoders.layout import find_graph
-from wellread.encoders.protocols import Embedder, Reranker, Vectors
+from wellread.encoders.protocols import Aligner, Embedder, Reranker, Vectors
 from wellread.encoders.reranker import NoReranker, OnnxReranker
 from wellread.encoders.runtime import CPU, choose_provider, device_name
 from wellread.hub import ModelFiles, ModelState, NotCached
 
 __all__ = [
+    "Aligner",
     "Embedder",
     "Reranker",
     "Vectors",

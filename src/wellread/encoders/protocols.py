@@ -1,7 +1,8 @@
 """What the rest of wellread asks of an embedder and a reranker."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,22 @@ class Embedder(Protocol):
 
     def embed_query(self, text: str) -> Vectors:
         """One vector."""
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    words: list[str]
+    """The query's."""
+    cosines: Vectors
+    """For each text and word, how near in meaning the text's nearest word is, both being read in context."""
+
+
+@runtime_checkable
+class Aligner(Protocol):
+    """An embedder that can also compare word by word, which finds `directory` for `folder`."""
+
+    def align(self, query: str, texts: Sequence[str]) -> Alignment | None:
+        """None if its model gives no vectors for single words."""
 
 
 class Reranker(Protocol):

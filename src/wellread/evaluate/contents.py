@@ -23,10 +23,7 @@ def places(home: Path) -> list[Place]:
     """Everything that a search could find."""
     query = select(documents.c.uri, passages.c.anchor, documents.c.record_id).join(passages).distinct()
     with closing(Catalog(home)) as catalog, catalog.read() as db:
-        return [
-            Place(section_uri(uri, anchor), record_id)
-            for uri, anchor, record_id in db.execute(query)
-        ]
+        return [Place(section_uri(uri, anchor), record_id) for uri, anchor, record_id in db.execute(query)]
 
 
 def sample_passages(home: Path, least_characters: int, seed: int) -> Iterator[Evidence]:

@@ -10,7 +10,7 @@ from wellread.store.nodes import Node
 from wellread.store.postings import Postings
 from wellread.text import concepts
 from wellread.text.places import linked_places
-from wellread.text.terms import whole_term
+from wellread.text.terms import STOP_WORDS, whole_term
 
 MOST_DEFINITIONS = 30  # a title that more passages have is a label, such as "Examples"
 MOST_MENTIONS = 100  # a name that more passages mention leads nowhere in particular
@@ -28,6 +28,7 @@ class Title:
     spelling: str
     weight: float
     passages: list[int]
+    is_alias: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +53,8 @@ class Graph:
 
     def titles_in(self, text: str, *, capitalised: bool) -> list[Title]:
         """The longest match wins."""
-        found = [
-            Title(key, spelling, self.weight(key), passages)
-            for key, spelling in concepts.spans(text, capitalised=capitalised).items()
-            if (passages := self._defining(key, spelling))
-        ]
+        spans = concepts.spans(text, capitalised=capitalised)
+        found = [title for key, spelling in spans.items() if (title := self._title(key, spelling))]
         longest = concepts.longest([title.key for title in found])
         return [title for title in found if title.key in longest]
 
@@ -70,11 +68,13 @@ class Graph:
         yield from self._shared(node, known)
         yield from self._linked(node, list(links)[:MOST_LINKS])
 
-    def _defining(self, key: str, spelling: str) -> list[int]:
-        found = self.postings.along("defines", key, MOST_DEFINITIONS)
-        if found or not concepts.is_distinctive(spelling):
-            return found
-        return self.postings.along("aliases", key, MOST_DEFINITIONS)
+    def _title(self, key: str, spelling: str) -> Title | None:
+        defining = self.postings.along("defines", key, MOST_DEFINITIONS)
+        may_be_alias = not defining and concepts.is_distinctive(spelling)
+        passages = self.postings.along("aliases", key, MOST_DEFINITIONS) if may_be_alias else defining
+        if not passages or STOP_WORDS.issuperset(key.split()):
+            return None
+        return Title(key, spelling, self.weight(key), passages, may_be_alias)
 
     def _shared(self, node: Node, known: Container[str]) -> Iterator[Edge]:
         weights = {

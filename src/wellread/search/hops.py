@@ -39,12 +39,13 @@ class Walk:
     question: Question
     catalog: Catalog
     vectors: VectorIndex
+    named: Mapping[int, tuple[float, str]]
     _edges: dict[int, tuple[nodes.Node, list[Edge]] | None] = field(default_factory=dict)
 
-    def follow(self, direct: Mapping[int, float], hops: int) -> dict[int, Chain]:
-        """The likeliest chain to each passage that one leads to. `direct` is best first."""
+    def follow(self, roots: Mapping[int, float], hops: int) -> dict[int, Chain]:
+        """The likeliest chain to each passage that one leads to. `roots` have their chances."""
         reached: dict[int, Chain] = {}
-        chains = [Chain((passage,), its) for passage, its in list(direct.items())[:ROOTS]]
+        chains = [Chain((passage,), its) for passage, its in roots.items()]
         for _ in range(hops):
             longer = (
                 new for chain in chains if chain.chance >= WORTH_FOLLOWING for new in self._extend(chain)
@@ -75,6 +76,7 @@ class Walk:
                 completes=self.question.share(outlines[target].terms - covered),
                 near_question=0.0,
                 near_parent=0.0,
+                from_named=self.named.get(chain[0], (0.0,))[0],
             )
             for target, its in strongest.items()
         }

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wellread.search.fusion import Fusion, Scores, scale
+from wellread.search.graph import Title
 from wellread.search.question import Question
 from wellread.search.signals import Direct
 from wellread.store.postings import Outline
 from wellread.store.vector_index import VectorIndex
+from wellread.text.names import identifiers
 
-_UNCAPITALISED = 0.4  # of a title's weight: "the director" seldom means "The Director"
+# On the tuning sets, titles below this weight were hardly ever what a question meant, and those above mostly.
+_COMMONPLACE = 0.5
+_IN_PASSING = 0.3
 _SHORTEST = 20  # characters
 
 
@@ -43,8 +47,9 @@ class Matches:
         """The passages that define a name in the question, with its weight and spelling."""
         found: dict[int, tuple[float, str]] = {}
         for title in self.question.titles:
-            weight = title.weight * (_UNCAPITALISED if title.spelling.islower() else 1)
-            for passage in title.passages:
+            rarity = (title.weight / len(title.passages) ** 0.25 - _COMMONPLACE) / (1 - _COMMONPLACE)
+            weight = math.sqrt(max(rarity, 0)) * (_IN_PASSING if _is_said_in_passing(title) else 1)
+            for passage in title.passages if weight else ():
                 found[passage] = max(found.get(passage, (0.0, "")), (weight, title.spelling))
         return found
 
@@ -68,6 +73,7 @@ class Matches:
                 length=math.log(max(outlines[passage].length, _SHORTEST)),
                 named=self.named.get(passage, (0.0,))[0],
                 quoted=self.quoted_share * (passage in self.quoted),
+                opens=outlines[passage].section == passage,
             )
             for passage in sorted(found & outlines.keys())
         }
@@ -83,3 +89,8 @@ class Matches:
         return self.question.share(
             {t for each in near if each and each.document == document for t in each.terms}
         )
+
+
+def _is_said_in_passing(title: Title) -> bool:
+    """Lower-case words seldom mean a title, nor an acronym the passage that spells it out."""
+    return (title.spelling.islower() or title.is_alias) and not identifiers(title.spelling)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from wellread.text.language import without_function_words
-from wellread.text.terms import key_terms, phrase_terms, terms
+from wellread.text.terms import key_terms, operators, phrase_terms, terms
 
 _QUOTED = re.compile(r'(?<!\w)["“„«「]([^"“”«»「」]+)["”“»」]')
 _ONE_NAME = re.compile(r"`?((?:--?)?[^\W\d][\w.-]*)(\(\))?`?")
@@ -22,11 +22,9 @@ class Query:
 
 def parse(text: str) -> Query:
     phrases = tuple(run for quoted in _QUOTED.findall(text) for run in phrase_terms(quoted))
-    wanted = dict.fromkeys(
-        [
-            *(key_terms(without_function_words(text)) or terms(text)),
-            *(term for run in phrases for term in run),
-        ]
+    plain = key_terms(without_function_words(text)) + operators(re.sub(r"(?<=[^\s?])\?$", "", text)) or terms(
+        text
     )
+    wanted = dict.fromkeys([*plain, *(term for run in phrases for term in run)])
     name = _ONE_NAME.fullmatch(text.strip('"'))
     return Query(text, tuple(wanted), phrases, name[1] if name else None)

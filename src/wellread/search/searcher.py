@@ -10,12 +10,12 @@ from wellread.core.users import User
 from wellread.encoders import Embedder, Reranker
 from wellread.search.definitions import defining
 from wellread.search.fusion import DEPTH, Scores, best_first, fuse
-from wellread.search.hops import Chain, Walk
+from wellread.search.grading import Grading
+from wellread.search.hops import ROOTS, Chain, Walk
 from wellread.search.matching import Matches
 from wellread.search.query import parse
 from wellread.search.question import Question
 from wellread.search.shelf import Shelf
-from wellread.search.signals import RERANKED, SHORTLIST, chances
 from wellread.search.unknown import unknown_names
 from wellread.store import access
 from wellread.store.catalog import Catalog
@@ -24,8 +24,7 @@ from wellread.store.keyword_index import KeywordIndex
 from wellread.store.postings import Postings
 from wellread.store.vector_index import VectorIndex
 
-RERANK_DEPTH = 20
-REPEAT_KEEPS = 0.1  # of its score, for each better passage from the same section
+REPEAT_KEEPS = 0.05  # of its score, for each better passage from the same section
 _QUOTED_LEAD = 3.0  # in fused score: more than any other passage can make up
 _SPARE = 10  # for copies, and for hits that an index still has and the catalog no longer does
 
@@ -95,32 +94,24 @@ class Searcher:
         return fused | {passage: fused.get(passage, last) + lead for passage in matches.quoted}
 
     def _auto(self, matches: Matches, shelf: Shelf) -> Ranked:
-        question, signals = matches.question, matches.signals(self.settings.fusion)
-        scores = shelf.favouring_recent(chances(signals, SHORTLIST))
+        question = matches.question
         definitions = defining(question, self.catalog)
-        shortlist = shelf.take(dict.fromkeys([*definitions, *scores]), RERANK_DEPTH)
-        if logits := self._logits(question, shortlist, shelf):
-            worst = min(logits.values())
-            graded = {
-                passage: its._replace(reranker=logits.get(passage, worst)) for passage, its in signals.items()
-            }
-            scores = shelf.favouring_recent(chances(graded, RERANKED))
+        grading = Grading(question, shelf, matches.signals(self.settings.fusion), definitions)
+        if self.settings.reranker != "none":
+            grading.align(self.embedder)
+            grading.rerank(self.reranker)
+        scores, logits = grading.chances(), grading.logits
         if definitions:
             return Ranked(
                 best_first((scores | {each: 1 + scores.get(each, 0) for each in definitions}).items()), logits
             )
 
-        roots = {passage: its for passage, its in scores.items() if passage in shortlist}
-        chains = Walk(question, self.catalog, self.vectors).follow(roots, self.settings.hops)
-        # Either way of being needed is enough.
-        scores |= {end: 1 - (1 - scores.get(end, 0)) * (1 - chain.chance) for end, chain in chains.items()}
+        roots = {passage: scores[passage] for passage in shelf.take(scores, ROOTS)}
+        chains = Walk(question, self.catalog, self.vectors, matches.named).follow(roots, self.settings.hops)
+        # A chain ranks below its root, and lifts only what it explains better than the question does.
+        chains = {end: chain for end, chain in chains.items() if chain.chance > scores.get(end, 0)}
+        scores |= {end: chain.chance for end, chain in chains.items()}
         return Ranked(_spread(scores, question), logits, chains)
-
-    def _logits(self, question: Question, passages: list[int], shelf: Shelf) -> dict[int, float]:
-        texts = [f"{shelf[passage].context}\n{shelf[passage].text}" for passage in passages]
-        if not texts or not self.reranker.suits(question.query.text, texts):
-            return {}
-        return dict(zip(passages, self.reranker.score(question.query.text, texts), strict=True))
 
 
 def _spread(scores: Scores, question: Question) -> dict[int, float]:
@@ -143,7 +134,6 @@ def _why(passage: int, mode: SearchMode, matches: Matches, ranked: Ranked, shelf
         vector=matches.vector.get(passage),
         reranker=ranked.logits.get(passage),
         defines=matches.named[passage][1] if mode == "auto" and passage in matches.named else None,
-        # A chain that adds little is not why it is here.
-        path=chain.path if chain and chain.chance >= ranked.scores[passage] / 3 else (),
+        path=chain.path if chain else (),
         duplicates=tuple(shelf.copies.get(passage, ())),
     )

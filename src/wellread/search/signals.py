@@ -22,7 +22,22 @@ class Direct(NamedTuple):
     """The weight of a name in the question that it defines."""
     quoted: float
     """It has the quoted phrases: the square of their share of the question."""
+    opens: float
+    """It is the first of its section."""
+    rare_words: float = 0.0
+    """How well it has the meaning of each of the question's words, the rare ones counting for more."""
+    all_words: float = 0.0
     reranker: float = 0.0
+
+
+class Standing(NamedTuple):
+    """What the odds are that a passage is needed, which several may be."""
+
+    shortfall: float
+    """Its direct score less the best."""
+    named: float
+    """Again, and squared, since a question that names two things needs both, however poorly one of them matches."""
+    one: float = 1.0
 
 
 class Onward(NamedTuple):
@@ -36,16 +51,28 @@ class Onward(NamedTuple):
     """The share of the question's terms that it has and the chain lacks."""
     near_question: float
     near_parent: float
+    from_named: float = 0.0
+    """The chain starts at something that the question names, as "the author of X" does."""
     one: float = 1.0
 
 
-SHORTLIST = Direct(vector=3.1, keyword=1.1, coverage=5.4, length=0.47, named=2.4, quoted=12.0)
-RERANKED = Direct(vector=2.5, keyword=0.8, coverage=3.5, length=0.4, named=2.4, quoted=12.0, reranker=0.3)
-ONWARD = Onward(defines=4.0, shares=4.2, completes=8.7, near_question=6.3, near_parent=1.0, one=-9.0)
-
-# From a direct score to a chance: the log-odds for the best passage, and their fall for each point less.
-BEST_ODDS = 1.2
-SLOPE = 0.9
+# By whether the words were aligned, and whether the reranker has read it.
+DIRECT = {
+    (False, False): Direct(3.01, 1.35, 4.99, 0.32, 2.73, 12.0, 0.6, 0.0, 0.0, 0.0),
+    (True, False): Direct(1.69, 0.97, 1.47, 0.0, 2.98, 12.0, 0.96, 4.15, 6.21, 0.0),
+    (False, True): Direct(2.0, 0.43, 2.98, 0.13, 2.16, 12.0, 0.58, 0.0, 0.0, 0.28),
+    (True, True): Direct(1.41, 0.54, 1.09, 0.0, 2.6, 12.0, 0.93, 3.58, 3.33, 0.18),
+}
+STANDING = Standing(shortfall=0.56, named=3.89, one=-0.25)
+ONWARD = Onward(
+    defines=2.8,
+    shares=4.45,
+    completes=6.71,
+    near_question=8.26,
+    near_parent=-1.64,
+    from_named=0.59,
+    one=-8.74,
+)
 
 
 def total(signals: Sequence[float], weights: Sequence[float]) -> float:
@@ -56,7 +83,10 @@ def chances(signals: Mapping[int, Direct], weights: Direct) -> dict[int, float]:
     """For each passage, the chance that it is one of those that the question needs."""
     totals = {passage: total(its, weights) for passage, its in signals.items()}
     best = max(totals.values(), default=0.0)
-    return {passage: chance(BEST_ODDS + SLOPE * (score - best)) for passage, score in totals.items()}
+    standings = {
+        passage: Standing(score - best, signals[passage].named ** 2) for passage, score in totals.items()
+    }
+    return {passage: chance(total(its, STANDING)) for passage, its in standings.items()}
 
 
 def chance(log_odds: float) -> float:

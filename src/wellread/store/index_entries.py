@@ -6,7 +6,7 @@ from tantivy import Document, Schema, SchemaBuilder
 
 from wellread.store.nodes import Placed
 from wellread.text.concepts import key
-from wellread.text.terms import terms
+from wellread.text.terms import operators, terms
 
 
 @cache
@@ -32,6 +32,7 @@ def entry(passage: Placed) -> Document:
     # A value for each, so that no phrase runs from one into the next.
     for text in (node.title, *node.headings, node.text, node.context_line or ""):
         found.add_text("terms", " ".join(terms(text)))
+    found.add_text("terms", " ".join(operators(node.text)))
     edges = {
         "mentions": node.mentions,
         "defines": {key(name) for name in passage.defines},

@@ -99,7 +99,13 @@ def document_names(title: str, opening: str) -> list[str]:
     names = [bare, title, bare.partition(", ")[0]]
     lead = opening[:_LEAD]
     subject = _SUBJECT.match(lead)
-    if subject and " " in subject[0] and set(key(subject[0]).split()) & set(key(bare).split()) - STOP_WORDS:
+    parts = key(subject[0]).split() if subject else []
+    if (
+        subject
+        and len(parts) > 1
+        and parts[0] not in STOP_WORDS
+        and {*parts} & {*key(bare).split()} - STOP_WORDS
+    ):
         names += [subject[0], *_KNOWN_AS.findall(lead)]
     return list(dict.fromkeys(name for name in names if key(name)))
 

@@ -14,6 +14,7 @@ _UNSPACED = re.compile(f"[{_CJK}]")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _HUMPS = re.compile(r"(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_OPERATOR = re.compile(r"(?<![^\s`\"(])[-+*/%<>=!&|^~:?@]{2,3}(?=[\s`\"),?]|$)")
 _LONGEST_TERM = 80
 
 STOP_WORDS = frozenset(
@@ -33,6 +34,11 @@ def key_terms(text: str) -> list[str]:
     """The distinct terms of the words that carry meaning."""
     kept = (word for word in words(text) if not is_stop_word(word))
     return list(dict.fromkeys(term for word in kept for term in _terms_of(word, query=True)))
+
+
+def operators(text: str) -> list[str]:
+    """Punctuation that stands as a word of its own, such as `:=` and `->`. Each once."""
+    return list(dict.fromkeys(_OPERATOR.findall(text)))
 
 
 def phrase_terms(text: str) -> list[tuple[str, ...]]:
