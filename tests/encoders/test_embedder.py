@@ -169,3 +169,16 @@ def test_a_damaged_conversion_says_to_delete_it_and_that_works(tmp_path, capfd):
 def test_a_cross_encoder_is_not_taken_for_an_embedder():
     with pytest.raises(ModelError, match="not an embedder"):
         open_embedder(Settings(embedder=CROSS_ENCODER)).embed_query("pump")
+
+
+@pytest.mark.models
+def test_alignment_finds_each_words_nearest_in_meaning():
+    embedder = open_embedder(Settings())
+    alignment = embedder.align(
+        "Delete a folder, irreversibly?", ["Remove the directory.", "Paint the directory."]
+    )
+    assert alignment.words == ["Delete", "a", "folder", "irreversibly"]
+    removes, paints = alignment.cosines
+    assert removes[0] > paints[0] + 0.2
+    assert paints[2] > paints[0] + 0.2
+    assert embedder.align("?!", ["Text."]) is None

@@ -64,3 +64,61 @@ def test_fusion_favours_what_both_lists_like_whatever_their_scales():
 
 def test_a_lone_keyword_hit_outweighs_a_slightly_nearer_vector():
     assert next(iter(fuse({2: 5.0}, {1: 0.5, 2: 0.45, 3: 0.2}))) == 2
+
+
+def test_reciprocal_rank_fusion_goes_by_places_alone():
+    keyword, vector = {1: 90, 2: 3, 3: 2, 4: 1}, {2: 0.9, 3: 0.89, 1: 0.88, 4: 0.1}
+    assert [*fuse(keyword, vector)][:2] == [1, 2]
+    assert [*fuse(keyword, vector, "rank")][:2] == [2, 1]
+
+
+def test_an_operator_is_a_word(library, folder):
+    library.add(folder({"a.md": "The `:=` sign assigns.", "b.md": "What does the `->` sign do?"}))
+    for query in [":=", "What does := do?", "What is :=?"]:
+        assert [hit.text for hit in library.search(query, mode="keyword")] == ["The `:=` sign assigns."]
+
+
+@pytest.mark.parametrize("mode", ["keyword", "hybrid", "auto"])
+@pytest.mark.parametrize(
+    ("query", "phrased", "scattered"),
+    [
+        (
+            '"state of the art"',
+            "Our long report covers the state of the art, and much else.",
+            "The art of the state.",
+        ),
+        (
+            "“pool.max_size to”",
+            "You may later set pool.max_size to 8 or so.",
+            "To pool.max_size, pool.max_size.",
+        ),
+        ('"连接超时"', "数据库连接超时了，请稍后再试", "超时连接超"),
+    ],
+)
+def test_a_quoted_phrase_comes_before_its_scattered_words(library, folder, mode, query, phrased, scattered):
+    library.add(folder({"a.md": phrased, "b.md": scattered, "c.md": "Oats."}))
+    found = [hit.text for hit in library.search(query, mode=mode)]
+    assert found == [phrased] if mode == "keyword" else found[0] == phrased
+
+
+def test_a_phrase_does_not_run_from_the_heading_into_the_text(library, folder):
+    library.add(folder({"a.md": "# Red\n\nValves leak."}))
+    assert library.search('"red valves"', mode="keyword") == []
+
+
+def test_one_section_does_not_fill_the_list(open_library, folder):
+    library = open_library(passage_tokens=32)
+    long = "\n\n".join(
+        f"Horse feed number {n} is given to every horse in the stable at dawn." for n in range(9)
+    )
+    library.add(folder({"a.md": long, "b.md": "Some feed suits a horse, and some a cow.", "c.md": "Oats."}))
+    assert len({hit.uri for hit in library.search("horse feed", k=2)}) == 2
+
+
+@pytest.mark.parametrize(
+    "query", ['"', '""', '"" ""', "-", "--", "`", "()", "*", ":=", "\0", "a" * 9000, "the", "é " * 900]
+)
+@pytest.mark.parametrize("mode", ["hybrid", "auto"])
+def test_no_query_upsets_the_later_stages(library, folder, query, mode):
+    library.add(folder({"a.md": "# Red Valve\n\nSee [this](http://[bad) and Red Valve."}))
+    assert len(library.search(query, mode=mode)) <= 1

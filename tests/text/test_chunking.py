@@ -75,7 +75,7 @@ def test_link_targets_take_no_room_and_are_kept():
 
 
 def test_a_heading_with_nothing_under_it_can_still_be_found():
-    assert [p.text for p in cut("## Gate code 4417\n\n## Next\n\nText.")] == ["## Gate code 4417", "Text."]
+    assert [p.text for p in cut("## Gate code 4417\n\n## Next\n\nText.")] == ["Gate code 4417", "Text."]
 
 
 word = st.one_of(

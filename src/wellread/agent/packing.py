@@ -16,6 +16,7 @@ EXCERPT_MARGIN = 5.0
 RANK_PENALTY = 0.4
 NEIGHBOUR_PENALTY = 1.5
 MAX_PASSAGES = 5
+HOP_PENALTY = 3.0  # not tuned: half the margin, so that a hop from a good passage is kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +44,15 @@ class Judged:
         ]
         units = [(rank, excerpt) for rank, item in enumerate(kept) for excerpt in excerpts(item)]
         logits = self.grader.score(question, [f"{e.evidence.context}\n{e.header}{e.text}" for _, e in units])
-        return [
-            Graded(excerpt, (logit + relevance(excerpt.evidence)) / 2 - RANK_PENALTY * rank)
-            for (rank, excerpt), logit in zip(units, logits, strict=True)
-        ]
+        graded = []
+        for rank, run in groupby(zip(units, logits, strict=True), key=lambda unit: unit[0][0]):
+            parts, whole = [(excerpt, logit) for (_, excerpt), logit in run], relevance(kept[rank])
+            # No part of what a hop reached resembles the question, so its best stands for the whole.
+            lift = max(0.0, whole - max(logit for _, logit in parts)) if kept[rank].why.path else 0.0
+            graded += [
+                Graded(part, (logit + lift + whole) / 2 - RANK_PENALTY * rank) for part, logit in parts
+            ]
+        return graded
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +67,23 @@ class Packer:
         # The plain strategy's search never asks the reranker, so there a lack of logits means nothing.
         is_reranked = task.strategy == "plain" or any(item.relevance is not None for item in evidence)
         if is_reranked and self.reranker.suits(task.question, texts):
-            return Judged(evidence, self.reranker, likeness)
+            graded = evidence if task.strategy == "plain" else self._graded(task, evidence)
+            return Judged(graded, self.reranker, likeness)
         estimates = zip(evidence, likeness.score(task.question, texts), strict=True)
         estimated = [replace(item, relevance=logit) for item, logit in estimates]
         return Judged(sorted(estimated, key=relevance, reverse=True), likeness, likeness)
+
+    def _graded(self, task: Started, evidence: Sequence[Evidence]) -> list[Evidence]:
+        """Search does not rerank what it reaches by a hop, which seldom resembles the question."""
+        unread = [item for item in evidence if item.relevance is None]
+        logits = iter(self.reranker.score(task.question, [f"{item.context}\n{item.text}" for item in unread]))
+        graded: list[Evidence] = []
+        for item in evidence:
+            own = next(logits) if item.relevance is None else item.relevance
+            parents = [each for each in graded if item.why.path and each.uri == item.why.path[-1].uri]
+            inherited = [relevance(parent) - HOP_PENALTY for parent in parents]
+            graded.append(replace(item, relevance=max([own, *inherited])))
+        return graded
 
     def pack(
         self, graded: Sequence[Graded], budget: int, margin: float = EXCERPT_MARGIN

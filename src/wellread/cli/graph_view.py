@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -22,7 +23,7 @@ def topics(found: Sequence[Topic]) -> None:
     table.add_column("Topic", overflow="fold")
     for topic in found:
         first, *rest = map(printable, topic.concepts)
-        table.add_row(f"{topic.documents:,}", Text(", ").join([Text(first, "bold"), *map(Text, rest)]))
+        table.add_row(f"{topic.documents:,}", Text(" · ").join([Text(first, "bold"), *map(Text, rest)]))
     output.console().print(table)
 
 
@@ -37,7 +38,7 @@ def neighbours(concept: Concept, around: Sequence[Connection]) -> None:
     for style in ("dim", "bold", "cyan"):
         table.add_column(style=style, overflow="fold")
     for connection in around:
-        table.add_row(connection.relation, printable(connection.target), formatting.short(connection.uri))
+        table.add_row(connection.relation, printable(connection.target), _last_part(connection.uri))
     console.print("", table if around else "It is connected to no other concept.")
 
 
@@ -50,3 +51,8 @@ def path(steps: Sequence[Connection], start: str, end: str) -> None:
         source, target = (printable(step.source), "bold"), (printable(step.target), "bold")
         console.print(Text.assemble(source, f" {step.relation} ", target))
         console.print(f"  {formatting.short(step.uri)}", style="cyan", soft_wrap=True)
+
+
+def _last_part(uri: str) -> Text:
+    page, mark, fragment = formatting.short(uri).partition("#")
+    return Text(page.rstrip("/").rpartition("/")[2] + mark + fragment, Style(link=printable(uri)))

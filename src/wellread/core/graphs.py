@@ -31,5 +31,5 @@ class Connection:
 @dataclass(frozen=True, slots=True)
 class Topic:
     concepts: tuple[str, ...]
-    """The most widespread first."""
+    """The most typical of it first."""
     documents: int

@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 MOST_PAIRED = 16  # the rarest concepts of a passage; in a long list, being together says little
-TOPIC_CONCEPTS = 1500  # the most widespread, which are grouped into topics
-SHOWN_OF_A_TOPIC = 6
-_EVERYWHERE = 0.5  # a concept in more of the documents is the library's subject, and no one topic's
 _DEFINED_WEIGHT = 3  # what a definition mentions is closer to it than what merely stands nearby
 _REVERSED: dict[Relation, Relation] = {"mentions": "mentioned by", "links to": "linked from"}
 
@@ -67,39 +64,19 @@ class KnowledgeGraph:
             (key, other) for key in sorted(self._relations) for other in sorted(self._relations[key])
         )
         try:
-            keys = nx.dijkstra_path(network, *ends, weight=lambda a, b, _: 1 + 1 / self._closeness(a, b))
+            keys = nx.dijkstra_path(
+                network, *ends, weight=lambda a, b, _: 2 + math.log1p(1 / self._closeness(a, b))
+            )
         except nx.NetworkXNoPath:
             return []
         return [self._connection(key, other) for key, other in pairwise(keys)]
 
     def topics(self, *, k: int = 10) -> list[Topic]:
-        """Groups of concepts that go together, the most widespread first."""
-        import networkx as nx
+        """Groups of documents that go together, the largest first."""
+        from wellread.graph.topics import topics
 
         at_least("k", k, 1)
-        spots = self._survey.spots
-        documents = {key: {spots[at].document for at in touching} for key, touching in self._touching.items()}
-        most = max(_EVERYWHERE * len({spot.document for spot in spots}), SHOWN_OF_A_TOPIC)
-        spread = {
-            key: (-len(its), -len(self._touching[key]), key)
-            for key, its in documents.items()
-            if 0 < len(its) <= most
-        }
-        chosen = sorted(spread, key=spread.__getitem__)[:TOPIC_CONCEPTS]
-        network: nx.Graph[int] = (
-            nx.Graph()
-        )  # numbers, since the order of a set of strings changes with the run
-        network.add_nodes_from(range(len(chosen)))
-        for (a, key), (b, other) in combinations(enumerate(chosen), 2):
-            if other in self._relations[key]:
-                network.add_edge(a, b, weight=self._closeness(key, other))
-        groups = nx.community.louvain_communities(network, resolution=2, seed=0) if network.edges else []
-        found = []
-        for group in [sorted(group) for group in groups if len(group) > 1] or [[each] for each in network]:
-            keys = [chosen[each] for each in group[:SHOWN_OF_A_TOPIC]]
-            covered = {document for key in keys for document in documents[key]}
-            found.append(Topic(tuple(self._survey.names[key] for key in keys), len(covered)))
-        return sorted(found, key=lambda topic: (-topic.documents, topic.concepts))[:k]
+        return topics(self._survey)[:k]
 
     def to_networkx(self) -> "nx.MultiDiGraph[str]":
         """Every node and edge has a `kind`; docs/graph.md lists them."""

@@ -9,6 +9,7 @@ from wellread.core.documents import Link
 from wellread.store.nodes import Placed
 from wellread.text import concepts
 from wellread.text.concepts import key
+from wellread.text.names import identifiers
 from wellread.text.places import linked_places
 
 _LOWER_CASE = re.compile(r"(?<![\w`.])[a-z]+(?![\w`(])")
@@ -94,9 +95,11 @@ class _Vocabulary:
 
     def read(self, passage: Placed) -> None:
         node = passage.node
-        self.lower_case.update(set(_LOWER_CASE.findall(_CODE_BLOCK.sub("", node.text))))
+        prose = _CODE_BLOCK.sub("", node.text)
+        self.lower_case.update(set(_LOWER_CASE.findall(prose)))
         for phrase in node.phrases:
-            self.phrases[key(phrase)][phrase] += 1
+            if _stands_as_a_name(phrase, prose):
+                self.phrases[key(phrase)][phrase] += 1
         titles = [name for name in node.document_names if name in passage.defines]
         # A heading in plain words, such as "Examples", is a concept only if it is also used as a name.
         signatures = [name for name in passage.defines if name in node.section_names and " " not in name]
@@ -111,7 +114,7 @@ class _Vocabulary:
             self.meanings[key(acronym)].add((acronym, key(name)))
 
     def everyday(self) -> set[str]:
-        """The words that are mostly in lower case, and so capitalised only where a sentence opens."""
+        """The words that are mostly in lower case."""
         return {
             word
             for word, count in self.lower_case.items()
@@ -135,3 +138,11 @@ class _Vocabulary:
         return {
             name: min(counts, key=lambda each: (-counts[each], each)) for name, counts in spelled if name
         }, aliases
+
+
+def _stands_as_a_name(phrase: str, prose: str) -> bool:
+    """Any word has a capital where a sentence opens, and an example's variables name nothing."""
+    if identifiers(phrase) == [phrase]:
+        return phrase in prose
+    befores = prose.split(f" {phrase}")[:-1]
+    return phrase[0].isupper() and any(text[-1:].isalnum() or text.endswith(",") for text in befores)

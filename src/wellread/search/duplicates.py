@@ -33,10 +33,10 @@ class Wording:
         spelled = {*words(ours.text)} ^ {*words(theirs.text)}
         lowered = {word.lower() for word in words(ours.text)} ^ {word.lower() for word in words(theirs.text)}
         differing = [word for word in spelled if word.lower() in lowered]
-        titled = {*key_terms(ours.context)} ^ {*key_terms(theirs.context)}
-        return not any(map(_matters, differing)) and {*titled, *key_terms(" ".join(differing))}.isdisjoint(
-            asked
-        )
+        unshared = {*key_terms(f"{ours.context} {ours.text}")} ^ {
+            *key_terms(f"{theirs.context} {theirs.text}")
+        }
+        return not any(map(_matters, differing)) and unshared.isdisjoint(asked)
 
     @cached_property
     def _pairs(self) -> frozenset[tuple[str, str]]:

@@ -12,7 +12,7 @@ from wellread.search.signals import DIRECT, Direct, chances
 from wellread.text.terms import key_terms
 
 # Tuned on the tuning halves of the evaluation sets: deeper gained nothing.
-ALIGNED = 30
+ALIGNED = 20
 RERANKED = 10
 _UNLIKE = 0.05  # a cosine; the logarithm makes one missing word cost more than several loose ones
 

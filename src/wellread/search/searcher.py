@@ -98,7 +98,8 @@ class Searcher:
         definitions = defining(question, self.catalog)
         grading = Grading(question, shelf, matches.signals(self.settings.fusion), definitions)
         if self.settings.reranker != "none":
-            grading.align(self.embedder)
+            if len(definitions) != 1:
+                grading.align(self.embedder)
             grading.rerank(self.reranker)
         scores, logits = grading.chances(), grading.logits
         if definitions:

@@ -36,7 +36,7 @@ class Standing(NamedTuple):
     shortfall: float
     """Its direct score less the best."""
     named: float
-    """Again, and squared, since a question that names two things needs both, however poorly one of them matches."""
+    """Again, and squared, since a question that names two things needs both, however one of them matches."""
     one: float = 1.0
 
 
@@ -64,15 +64,7 @@ DIRECT = {
     (True, True): Direct(1.41, 0.54, 1.09, 0.0, 2.6, 12.0, 0.93, 3.58, 3.33, 0.18),
 }
 STANDING = Standing(shortfall=0.56, named=3.89, one=-0.25)
-ONWARD = Onward(
-    defines=2.8,
-    shares=4.45,
-    completes=6.71,
-    near_question=8.26,
-    near_parent=-1.64,
-    from_named=0.59,
-    one=-8.74,
-)
+ONWARD = Onward(2.8, 4.45, 6.71, 8.26, -1.64, 0.59, -8.74)
 
 
 def total(signals: Sequence[float], weights: Sequence[float]) -> float:

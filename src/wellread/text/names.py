@@ -38,4 +38,4 @@ def named_in(question: str) -> list[str]:
 
 def _without_opener(phrase: str) -> str:
     first, _, rest = phrase.partition(" ")
-    return rest if first.lower() in STOP_WORDS else phrase
+    return _without_opener(rest) if first.lower() in STOP_WORDS else phrase

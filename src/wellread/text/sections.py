@@ -37,7 +37,7 @@ def sections(document: Document) -> Iterator[Section]:
             continue
         kept = _still_open(path, block)
         if bare and len(kept) < len(path):
-            body, bare = [replace(path[-1], kind="prose")], False
+            body, bare = [_as_prose(document, path[-1])], False
         if body:
             yield _section(document, path, page, body)
         path, body = kept, []
@@ -48,9 +48,17 @@ def sections(document: Document) -> Iterator[Section]:
             page = int(block.label)
     # A web page with only its title left was all navigation.
     if bare and not (document.format == "html" and len(path) == 1):
-        body = [replace(path[-1], kind="prose")]
+        body = [_as_prose(document, path[-1])]
     if body:
         yield _section(document, path, page, body)
+
+
+def _as_prose(document: Document, heading: Block) -> Block:
+    """Its words, without the marks around them."""
+    start = document.markdown.find(heading.label, heading.start, heading.end) if heading.label else -1
+    if start < 0:
+        return replace(heading, kind="prose")
+    return replace(heading, kind="prose", start=start, end=start + len(heading.label))
 
 
 def _still_open(path: list[Block], block: Block) -> list[Block]:
