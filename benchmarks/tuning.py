@@ -15,6 +15,7 @@ from scipy.special import expit, logsumexp
 
 from wellread.core.users import OWNER
 from wellread.search import signals
+from wellread.search.fusion import DEPTH
 from wellread.search.grading import ALIGNED, RERANKED, Grading
 from wellread.search.hops import ROOTS, Walk
 from wellread.search.searcher import Searcher
@@ -50,7 +51,7 @@ class Example:
 
 
 def collect(searcher: Searcher, asked: Asked, weight: float) -> Example:
-    matches = searcher.match(asked.text, 10, "auto")
+    matches = searcher.match(asked.text, DEPTH, "auto")
     shelf = Shelf(searcher.catalog, OWNER, matches.question.query.terms, None)
     grading = Grading(matches.question, shelf, matches.signals("score"))
     aligned = shelf.take(grading.chances(), ALIGNED)

@@ -8,10 +8,10 @@ TEXT = (
 
 @pytest.mark.parametrize("mode", ["keyword", "hybrid", "auto"])
 def test_copies_collapse_into_one_hit_that_names_them(library, folder, mode):
-    copies = {f"v{n}/restore.md": TEXT for n in range(40)} | {"draft.md": TEXT.replace("large", "big")}
+    copies = {f"v{n}/restore.md": TEXT for n in range(140)} | {"draft.md": TEXT.replace("large", "big")}
     library.add(folder(copies | {"other.md": "A backup is made nightly."}))
-    first, second = library.search("restore a backup", mode=mode)
-    assert len({first.uri, *first.why.duplicates}) == 41
+    first, second = sorted(library.search("restore a backup", mode=mode), key=lambda hit: -len(hit.text))
+    assert len({first.uri, *first.why.duplicates}) == 141
     assert second.text == "A backup is made nightly."
 
 

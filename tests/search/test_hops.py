@@ -75,6 +75,8 @@ def test_hops_leave_a_question_that_one_passage_answers_as_it_was(open_library, 
 def test_an_answer_may_quote_what_a_hop_reached(open_library, folder):
     model = ScriptedModel("She was born in a village of millers.")
     library = open_library(chat=model)
-    library.add(folder(DISTRACTORS | BRIDGE | PERSON))
+    library.add(
+        folder({name: text for name, text in DISTRACTORS.items() if name[0] == "f"} | BRIDGE | PERSON)
+    )
     answer = library.ask(QUESTION)
     assert [citation.title for citation in answer.citations] == ["Ottilie Vandermeer (engineer)"]

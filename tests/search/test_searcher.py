@@ -1,5 +1,6 @@
 import pytest
 
+from tests.fakes import WordEmbedder
 from wellread import UsageError
 from wellread.search.fusion import fuse
 
@@ -122,3 +123,15 @@ def test_one_section_does_not_fill_the_list(open_library, folder):
 def test_no_query_upsets_the_later_stages(library, folder, query, mode):
     library.add(folder({"a.md": "# Red Valve\n\nSee [this](http://[bad) and Red Valve."}))
     assert len(library.search(query, mode=mode)) <= 1
+
+
+def test_a_rare_word_is_found_however_far_its_passage_is_by_vector(open_library, folder):
+    class Unhelpful(WordEmbedder):
+        def embed_query(self, text):
+            return super().embed_query("horse" if text == "XK-4417" else text)
+
+    library = open_library(embedder=Unhelpful(), reranker="none")
+    library.add(
+        folder({f"{n}.md": f"Horse {n} {'oats' * (n % 2)}." for n in range(150)} | {"k.md": "Part XK-4417."})
+    )
+    assert library.search("XK-4417")[0].text == "Part XK-4417."

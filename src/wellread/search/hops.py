@@ -60,7 +60,7 @@ class Walk:
         if not (leaving := self._leaving(chain[-1])):
             return {}
         parent, edges = leaving
-        outlines = self.question.postings.outlines({*chain, *(e.target for e in edges)}, self.question.terms)
+        outlines = self.question.outlines({*chain, *(edge.target for edge in edges)})
         walked = [outlines[passage] for passage in chain if passage in outlines]
         covered = {term for outline in walked for term in outline.terms}
         sections = {outline.section for outline in walked}

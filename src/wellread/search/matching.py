@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
+from itertools import islice
 
 from wellread.search.fusion import Fusion, Scores, scale
 from wellread.search.graph import Title
@@ -15,6 +17,10 @@ from wellread.text.names import identifiers
 # On the tuning sets, titles below this weight were hardly ever what a question meant, and those above mostly.
 _COMMONPLACE = 0.5
 _IN_PASSING = 0.3
+_KEPT = 0.6  # of the depth; on the tuning sets, looking at more of the two lists changed nothing
+# A passage with a rare word of the query, such as a serial number, may have any vector at all.
+_BEST_BY_KEYWORD = 5
+_FARTHEST = -0.75
 _SHORTEST = 20  # characters
 
 
@@ -59,15 +65,21 @@ class Matches:
         return self.question.share({term for run in self.question.query.phrases for term in run}) ** 2
 
     def signals(self, fusion: Fusion) -> dict[int, Direct]:
-        found = {*self.keyword, *self.quoted, *self.vector, *self.named}
-        cosines = self.cosines(found - self.vector.keys())
-        by_keyword, by_vector = scale(self.keyword, self.vector, fusion, cosines)
+        others = {*self.keyword, *self.quoted, *self.named} - self.vector.keys()
+        by_keyword, by_vector = scale(self.keyword, self.vector, fusion, self._cosines(others))
+
+        def vector(passage: int) -> float:
+            return max(by_vector[passage], _FARTHEST)
+
+        listed = sorted({*self.keyword, *self.vector})
+        fused = nlargest(int(self.depth * _KEPT), listed, key=lambda each: vector(each) + by_keyword[each])
+        found = {*fused, *islice(self.keyword, _BEST_BY_KEYWORD), *self.quoted, *self.named}
         # A document's passages are numbered in order.
         around = {passage + step for passage in found for step in (-1, 0, 1)}
-        outlines = self.question.postings.outlines(around, self.question.terms)
+        outlines = self.question.outlines(around)
         return {
             passage: Direct(
-                vector=by_vector[passage],
+                vector=vector(passage),
                 keyword=by_keyword[passage],
                 coverage=self._coverage(passage, outlines),
                 length=math.log(max(outlines[passage].length, _SHORTEST)),
@@ -78,7 +90,7 @@ class Matches:
             for passage in sorted(found & outlines.keys())
         }
 
-    def cosines(self, passages: set[int]) -> dict[int, float]:
+    def _cosines(self, passages: set[int]) -> dict[int, float]:
         if (vector := self.question.vector) is None:
             return {}
         return {passage: float(row @ vector) for passage, row in self.vectors.rows(list(passages)).items()}

@@ -26,7 +26,7 @@ from wellread.store.vector_index import VectorIndex
 
 REPEAT_KEEPS = 0.05  # of its score, for each better passage from the same section
 _QUOTED_LEAD = 3.0  # in fused score: more than any other passage can make up
-_SPARE = 10  # for copies, and for hits that an index still has and the catalog no longer does
+_DEEPER = (1, 8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +50,28 @@ class Searcher:
     filters: Filters = field(default_factory=Filters)
 
     def search(self, query: str, k: int, mode: SearchMode) -> list[Evidence]:
-        if not (matches := self.match(query, k, mode)):
-            return []
+        """If copies of a few passages fill the indexes' lists, it looks deeper."""
+        found: list[Evidence] = []
+        for deeper in _DEEPER:
+            if not (matches := self.match(query, deeper * max(DEPTH, 2 * k), mode)):
+                break
+            found = self._search(matches, k, mode)
+            if len(found) == k or not any(item.why.duplicates for item in found):
+                break
+        return found
+
+    def match(self, query: str, depth: int, mode: SearchMode) -> Matches | None:
+        if not query.strip() or not (postings := self._postings()):
+            return None
+        by_vector = mode != "keyword" and not self.vectors.is_empty()
+        question = Question(parse(query), postings, self.embedder.embed_query(query) if by_vector else None)
+        return Matches(question, self.vectors, depth)
+
+    def unknown_names(self, query: str) -> tuple[str, ...]:
+        """The names in a query that no passage mentions."""
+        return unknown_names(query, self._postings())
+
+    def _search(self, matches: Matches, k: int, mode: SearchMode) -> list[Evidence]:
         shelf = Shelf(self.catalog, self.user, matches.question.query.terms, self.settings.recency_days)
         if mode == "auto":
             ranked = self._auto(matches, shelf)
@@ -67,17 +87,6 @@ class Searcher:
             # Vector search is the textbook yardstick, and is left as it is.
             for passage in shelf.take(ranked.scores, k, collapse=mode != "vector")
         ]
-
-    def match(self, query: str, k: int, mode: SearchMode) -> Matches | None:
-        if not query.strip() or not (postings := self._postings()):
-            return None
-        by_vector = mode != "keyword" and not self.vectors.is_empty()
-        question = Question(parse(query), postings, self.embedder.embed_query(query) if by_vector else None)
-        return Matches(question, self.vectors, max(DEPTH, k + _SPARE))
-
-    def unknown_names(self, query: str) -> tuple[str, ...]:
-        """The names in a query that no passage mentions."""
-        return unknown_names(query, self._postings())
 
     def _postings(self) -> Postings | None:
         with self.catalog.read() as db:
@@ -117,7 +126,7 @@ class Searcher:
 
 def _spread(scores: Scores, question: Question) -> dict[int, float]:
     """A second passage from one section adds less than the first from another."""
-    outlines = question.postings.outlines(scores.keys(), ())
+    outlines = question.outlines(scores.keys())
     seen: Counter[int] = Counter()
     spread = []
     for passage, score in best_first(scores.items()).items():

@@ -14,7 +14,7 @@ from wellread.store import passages
 from wellread.store.catalog import Catalog
 
 OLDEST_KEEPS = 0.5  # of its score, under recency weighting
-_BATCH = 24
+_SPARE = 2
 _COMPARED = 50  # a copy ranks near its original, so a long list need not be compared throughout
 
 
@@ -38,7 +38,7 @@ class Shelf:
 
     def take(self, ranked: Iterable[int], count: int, *, collapse: bool = True) -> list[int]:
         """The first `count` of them, less the near-duplicates of any taken before."""
-        present = self._present(iter(ranked))
+        present = self._present(iter(ranked), count + _SPARE)
         return list(
             islice((passage for passage, its in present if self._admit(passage, its, collapse)), count)
         )
@@ -58,8 +58,8 @@ class Shelf:
 
         return best_first((passage, weighted(passage, score)) for passage, score in scores.items())
 
-    def _present(self, ranked: Iterator[int]) -> Iterator[tuple[int, Wording]]:
-        while batch := list(islice(ranked, _BATCH)):
+    def _present(self, ranked: Iterator[int], at_once: int) -> Iterator[tuple[int, Wording]]:
+        while batch := list(islice(ranked, at_once)):
             if unread := [passage for passage in batch if passage not in self._read]:
                 with self._catalog.read() as db:
                     found = passages.as_evidence(db, unread, self._user)

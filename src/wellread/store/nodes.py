@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from wellread.core.documents import Link
 from wellread.core.users import OWNER, User
@@ -27,6 +27,8 @@ _NODES = select(
     passages.c.context_line,
     passages.c.phrases,
 ).select_from(passages.join(documents).join(versions, versions.c.id == documents.c.version_id))
+_BY_ID = _NODES.where(passages.c.id.in_(bindparam("ids")))
+_LINKS = select(links).where(links.c.passage_id.in_(bindparam("ids")))
 
 
 @dataclass(frozen=True)
@@ -80,14 +82,14 @@ class Placed:
 
 
 def load(db: Connection, ids: Sequence[int]) -> dict[int, Node]:
-    rows = (row for batch in batches(ids) for row in db.execute(_NODES.where(passages.c.id.in_(batch))))
+    rows = (row for batch in batches(ids) for row in db.execute(_BY_ID, {"ids": batch}))
     return {row.id: Node(*row) for row in rows}
 
 
 def links_of(db: Connection, ids: Sequence[int]) -> dict[int, list[Link]]:
     found: dict[int, list[Link]] = defaultdict(list)
     for batch in batches(ids):
-        for row in db.execute(select(links).where(links.c.passage_id.in_(batch))):
+        for row in db.execute(_LINKS, {"ids": batch}):
             found[row.passage_id].append(Link(row.target, row.label))
     return found
 

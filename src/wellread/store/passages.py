@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select
 
 from wellread.core.answers import Evidence, Pin
 from wellread.core.documents import Passage
@@ -17,6 +17,12 @@ from wellread.store.schema import documents, links, passages, versions
 from wellread.text.places import section_uri
 
 _WITH_VERSION = passages.join(documents).join(versions, versions.c.id == documents.c.version_id)
+_EVIDENCE = (
+    select(passages, documents.c.uri, documents.c.record_id, documents.c.version_id)
+    .add_columns(versions.c.title, versions.c.fetched_at)
+    .select_from(_WITH_VERSION)
+    .where(passages.c.id.in_(bindparam("ids")))
+)
 _INSERT = insert(passages)
 _INSERT_LINKS = insert(links)
 
@@ -48,14 +54,8 @@ def count(db: Connection, user: User) -> int:
 
 def as_evidence(db: Connection, ids: Sequence[int], user: User) -> dict[int, Evidence]:
     """Those of the passages that still exist, and that the user may see."""
-    columns = (passages, documents.c.uri, documents.c.record_id, documents.c.version_id)
-    visible = select(*columns, versions.c.title, versions.c.fetched_at).select_from(_WITH_VERSION)
-    visible = visible.where(may_see(user, documents.c.id))
-    return {
-        row.id: _evidence(row)
-        for batch in batches(ids)
-        for row in db.execute(visible.where(passages.c.id.in_(batch)))
-    }
+    visible = _EVIDENCE if user.admin else _EVIDENCE.where(may_see(user, documents.c.id))
+    return {row.id: _evidence(row) for batch in batches(ids) for row in db.execute(visible, {"ids": batch})}
 
 
 def dates(db: Connection, ids: Sequence[int]) -> dict[int, datetime]:

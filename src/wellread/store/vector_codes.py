@@ -6,6 +6,7 @@ block has its own centre, so nothing is trained on the whole library, and nothin
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,6 +78,21 @@ def estimate(blocks: Blocks, rotation: Floats, query: Floats) -> Iterator[Floats
         scores += block["along"]
         scores += bases[n]
         yield scores
+
+
+def refine(blocks: Blocks, rotation: Floats, query: Floats, places: NDArray[np.intp]) -> Floats:
+    """A closer estimate for a few rows, which takes the query's coordinates as they are."""
+    rotated = np.einsum("i,ij->j", query, rotation)
+    bases, differences = np.vecdot(blocks["centre"], rotated), rotated - blocks["centre"]
+    block, row = np.divmod(places, BLOCK_ROWS)
+    bits = np.unpackbits(np.ascontiguousarray(blocks["signs"][block, :, row]).view(np.uint8), axis=1)
+    agreeing = np.empty(len(places), np.float32)
+    starts = np.searchsorted(block, np.arange(len(blocks) + 1))  # `places` are in order
+    for difference, (start, end) in zip(differences, pairwise(starts), strict=True):
+        agreeing[start:end] = np.vecdot(bits[start:end].astype(np.float32), difference)
+    signed = (2 * agreeing - differences.sum(axis=1)[block]) * (np.pi / 2 / len(rotated)) ** 0.5
+    refined: Floats = bases[block] + blocks["along"][block, row] + blocks["length"][block, row] * signed
+    return refined
 
 
 def _packed(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:

@@ -85,13 +85,16 @@ class Snapshot:
         if not mapped.all():
             size, into, wanted = rows[0].nbytes, rows.data.cast("B"), np.flatnonzero(~mapped)
             starts = (places[wanted] * size).tolist()
-            if sys.platform == "linux":  # rows that are not in the system's cache then load side by side
-                for start in starts:
-                    os.posix_fadvise(self._file.fileno(), start, size, os.POSIX_FADV_WILLNEED)
+            waiting = [
+                (start, into[at : at + size])
+                for at, start in zip((wanted * size).tolist(), starts, strict=True)
+            ]
+            if sys.platform == "linux":
+                waiting = _read_cached(self._file.fileno(), waiting)
             with self._seeking:
-                for at, start in zip((wanted * size).tolist(), starts, strict=True):
+                for start, row in waiting:
                     self._file.seek(start)
-                    self._file.readinto(into[at : at + size])
+                    self._file.readinto(row)
         return rows
 
     def find(self, passage_ids: NDArray[np.int64]) -> Places:
@@ -186,3 +189,19 @@ def _keep_only(folder: Path, generation: str | None) -> None:
     for other in folder.glob("*/"):
         if other.is_dir() and other.name != generation:
             shutil.rmtree(other, ignore_errors=True)
+
+
+if sys.platform == "linux":
+
+    def _read_cached(file: int, wanted: list[tuple[int, memoryview]]) -> list[tuple[int, memoryview]]:
+        """Reads the rows that the system has in memory. It is left loading the rest, side by side."""
+        waiting = []
+        for start, row in wanted:
+            try:
+                if os.preadv(file, [row], start, os.RWF_NOWAIT) == len(row):
+                    continue
+            except OSError:  # it would block, or the file system cannot tell
+                pass
+            os.posix_fadvise(file, start, len(row), os.POSIX_FADV_WILLNEED)
+            waiting.append((start, row))
+        return waiting

@@ -1,5 +1,7 @@
 """Finds the rows nearest to a query. Codes only choose which rows to score: every cosine is exact."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,11 +10,12 @@ from wellread.store.access import Scope
 from wellread.store.vector_codes import Floats
 from wellread.store.vector_files import Places, Snapshot
 
-# Rows that are rescored. Chosen on the evaluation sets' MiniLM vectors and on benchmarks/scale.py.
-SHORTLIST = 2_000
-SHORTLIST_PER_RESULT = 10
+# Chosen on the evaluation sets' MiniLM vectors and on benchmarks/scale.py.
+SHORTLIST = 800  # rows that are rescored
+SHORTLIST_PER_RESULT = 8
+LONGLIST_TIMES = 3  # as many are kept from each half by the rough estimate
 EXACT_SCOPE = 5_000  # rows; reading so many takes about as long as a search through the codes of a million
-_ROWS_PER_READ = 64
+_ROWS_PER_READ = 256
 
 
 def nearest(snapshot: Snapshot, query: Floats, limit: int, scope: Scope) -> dict[int, float]:
@@ -39,9 +42,24 @@ def _shortlist(snapshot: Snapshot, query: Floats, count: int, allowed: NDArray[n
     """The allowed rows that their codes put nearest, or all of them if they are few."""
     if np.count_nonzero(allowed) <= max(count, EXACT_SCOPE):
         return np.flatnonzero(allowed)
+    # In two halves at once: NumPy lets go of the interpreter while it counts bits.
+    middle, longlist = len(snapshot.blocks) // 2, LONGLIST_TIMES * count
+    with ThreadPoolExecutor(1, "wellread-vectors") as thread:
+        early = thread.submit(_longlist, snapshot, query, longlist, allowed, 0, middle)
+        late = _longlist(snapshot, query, longlist, allowed, middle, len(snapshot.blocks))
+        places = np.concatenate([early.result(), late])
+    return places[_highest(vector_codes.refine(snapshot.blocks, snapshot.rotation, query, places), count)]
+
+
+def _longlist(
+    snapshot: Snapshot, query: Floats, count: int, allowed: NDArray[np.bool_], first: int, end: int
+) -> Places:
     # Block by block against a rising floor: fresh memory for a million estimates costs as much as the scan.
     places, scores, floor = np.empty(0, np.intp), np.empty(0, np.float32), -np.inf
-    for n, estimates in enumerate(vector_codes.estimate(snapshot.blocks, snapshot.rotation, query)):
+    blocks = snapshot.blocks[first:end]
+    for n, estimates in enumerate(
+        vector_codes.estimate(blocks, snapshot.rotation, query) if first < end else (), first
+    ):
         start = n * len(estimates)
         good = np.flatnonzero((estimates > floor) & allowed[start : start + len(estimates)])
         places, scores = np.append(places, start + good), np.append(scores, estimates[good])

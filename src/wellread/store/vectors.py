@@ -18,6 +18,7 @@ from wellread.store.schema import documents, passages, properties, vectors
 _STORED = np.dtype("<f2")  # its rounding is far below the int8 embedder's own
 _ROWS_PER_LOAD = 2_000
 _EMBEDDER = properties.c.name == "embedder"
+_IN_USE = select(properties.c.value).where(_EMBEDDER, exists(select(vectors)))
 _SWEEP = properties.c.name == "vectors_swept"
 
 
@@ -50,7 +51,7 @@ class _Sweep:
 
 def embedder_in_use(db: Connection) -> str | None:
     """A library with no vectors is not tied to any."""
-    name: str | None = db.scalar(select(properties.c.value).where(_EMBEDDER, exists(select(vectors))))
+    name: str | None = db.scalar(_IN_USE)
     return name
 
 
