@@ -60,6 +60,7 @@ class Library:
         self._embedder = open_embedder(self._settings, self._observer)
         self._reranker = open_reranker(self._settings, self._observer)
         self._chat_models: list[ChatModel | None] = []
+        self._has_searched = False
         self._opening = threading.Lock()
         self._catalog = Catalog(self._settings.home)
         self._keywords = KeywordIndex(self._catalog)
@@ -160,7 +161,12 @@ class Library:
             moment("since", since),
             moment("until", until, end=True),
         )
-        return [item.as_hit() for item in self._searcher(user, filters).search(query_text(query), k, mode)]
+        found = self._searcher(user, filters).search(query_text(query), k, mode)
+        if mode != "keyword" and not self._has_searched:
+            self._has_searched = True
+            if self._vectors.catch_up() < self._keywords.catch_up():
+                self._observer(Notice("Some passages have no vector yet; `wellread add` finishes them."))
+        return [item.as_hit() for item in found]
 
     def ask(
         self,

@@ -8,7 +8,9 @@ TEXT = (
 
 @pytest.mark.parametrize("mode", ["keyword", "hybrid", "auto"])
 def test_copies_collapse_into_one_hit_that_names_them(library, folder, mode):
-    copies = {f"v{n}/restore.md": TEXT for n in range(140)} | {"draft.md": TEXT.replace("large", "big")}
+    copies = {f"v{n}/restore.md": TEXT for n in range(140)} | {
+        "draft.md": TEXT.replace("a large", "a very large").replace("server,", "server;")
+    }
     library.add(folder(copies | {"other.md": "A backup is made nightly."}))
     first, second = sorted(library.search("restore a backup", mode=mode), key=lambda hit: -len(hit.text))
     assert len({first.uri, *first.why.duplicates}) == 141
@@ -16,7 +18,16 @@ def test_copies_collapse_into_one_hit_that_names_them(library, folder, mode):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("10", "20"), ("is safe", "is not safe"), ("data", "Windows"), ("large", "solid")]
+    ("old", "new"),
+    [
+        ("10", "20"),
+        ("10", "-10"),
+        ("10", "< 10"),
+        ("is safe", "is not safe"),
+        ("safe", "unsafe"),
+        ("stop the", "start the"),
+        ("large", "large solid"),
+    ],
 )
 def test_passages_that_say_different_things_both_stay(library, folder, old, new):
     library.add(folder({"a.md": TEXT, "b.md": TEXT.replace(old, new)}))
@@ -25,4 +36,9 @@ def test_passages_that_say_different_things_both_stay(library, folder, old, new)
 
 def test_the_same_words_under_another_heading_are_not_a_copy(library, folder):
     library.add(folder({"a.md": f"# Guide\n\n## Linux\n\n{TEXT}\n\n## Windows\n\n{TEXT}"}))
+    assert len(library.search("restore a backup")) == 2
+
+
+def test_the_same_words_about_another_product_are_not_a_copy(library, folder):
+    library.add(folder({"a.md": f"# Router X100\n\n{TEXT}", "b.md": f"# Router X200\n\n{TEXT}"}))
     assert len(library.search("restore a backup")) == 2

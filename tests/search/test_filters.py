@@ -48,6 +48,8 @@ def test_filters_apply_before_ranking(filled, tmp_path, mode):
 def test_a_wrong_filter_is_named(library, tmp_path):
     with pytest.raises(UsageError, match="since is 'last week'"):
         library.search("horse", since="last week")
+    with pytest.raises(UsageError, match="swap"):
+        library.search("horse", since="2025-01-02", until="2025-01-01")
     with pytest.raises(NotFound, match="not a source"):
         library.search("horse", sources=tmp_path)
 

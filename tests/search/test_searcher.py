@@ -12,6 +12,7 @@ TEXTS = [
     "getUserName",
     "foo.bar_baz",
     "数据库连接超时",
+    "Łódź depot",
     "The café is read-only",
     "connections were dropped",
 ]
@@ -33,6 +34,7 @@ def test_keyword_search_understands_identifiers_accents_and_cjk(keywords):
         "foo.bar_baz": "foo.bar_baz",
         "连接": "数据库连接超时",
         "库": "数据库连接超时",
+        "lodz": "Łódź depot",
         "CAFE": "The café is read-only",
         "connection dropping": "connections were dropped",
     }.items():
@@ -93,6 +95,7 @@ def test_an_operator_is_a_word(library, folder):
             "You may later set pool.max_size to 8 or so.",
             "To pool.max_size, pool.max_size.",
         ),
+        ('"the write ahead log"', "Here we describe the write-ahead log.", "Write the log ahead."),
         ('"连接超时"', "数据库连接超时了，请稍后再试", "超时连接超"),
     ],
 )

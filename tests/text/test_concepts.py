@@ -1,7 +1,7 @@
 import pytest
 
 from wellread.text import concepts
-from wellread.text.places import linked_places, place
+from wellread.text.places import linked_places, spellings
 
 
 def test_a_name_has_one_key_however_it_is_spelt():
@@ -36,10 +36,11 @@ def test_a_document_is_also_known_by_the_names_that_open_it():
 
 def test_an_acronym_must_fit_the_words_before_it():
     text = "The write-ahead log (WAL) of the Bank of England (BE) is in London (UK)."
-    assert list(concepts.acronyms(text)) == [("write ahead log", "WAL"), ("Bank of England", "BE")]
+    assert list(concepts.acronyms(text)) == [("write-ahead log", "WAL"), ("Bank of England", "BE")]
 
 
 def test_a_link_meets_its_target_however_the_page_is_spelt():
-    target = place("https://x.test/guide/my%20page/index.html", "setup")
+    exact, loose = spellings("https://x.test/guide/my%20page/index.html#setup")
     for link in ["../guide/my page/#setup", "/guide/my%20page.md#setup"]:
-        assert linked_places("https://x.test/api/a.html", link)[0] == target
+        assert linked_places("https://x.test/api/a.html", link)[1] == loose
+    assert linked_places("https://x.test/api/a.html", "/guide/my page/index.html#setup")[0] == exact

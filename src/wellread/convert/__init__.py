@@ -17,6 +17,7 @@ __all__ = ["convert", "version", "wants"]
 Converter = Callable[[Resource, Settings], Iterator[Document | Failure]]
 
 # Raise this whenever a converter's output changes, so that stored documents are read again.
+LONGEST_TITLE = 500  # characters; it is repeated with every passage and every hit
 _REVISION = 2
 
 # PostgreSQL refuses NUL, UTF-8 cannot hold a lone surrogate, and a terminal would obey the rest.
@@ -81,7 +82,7 @@ def _complete(document: Document, resource: Resource, found: Format) -> Document
     is_row = document.format == "jsonl"  # the file's name on every row would match every search for it
     return replace(
         document,
-        title=document.title or ("" if is_row else _printable(_title_from(resource))),
+        title=document.title[:LONGEST_TITLE] or ("" if is_row else _printable(_title_from(resource))),
         dated=document.dated or resource.modified_at,
         notes=(found.note, *document.notes) if found.note else document.notes,
     )

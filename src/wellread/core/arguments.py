@@ -41,9 +41,9 @@ def moment(name: str, value: date | str | None, *, end: bool = False) -> datetim
         if isinstance(value, str):
             value = (datetime if "T" in value.upper() or ":" in value else date).fromisoformat(value.strip())
         if isinstance(value, datetime):
-            return value if value.tzinfo else value.replace(tzinfo=UTC)
+            return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
         return datetime.combine(value, time.max if end else time.min, UTC)
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, OverflowError):
         raise UsageError(f"{name} is {value!r}; give a date such as 2025-03-31.") from None
 
 

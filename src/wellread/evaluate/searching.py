@@ -34,9 +34,14 @@ def outcomes(library: Library, mode: SearchMode, asked: QuestionSet, depth: int)
         if by_document:
             hits = _best_of_each(_widening(library, mode, question.text, hits, k), depth)
         labels = Labels(question.grades, ids_only=by_document)
-        matches = [labels.naming(Place(hit.uri, hit.record_id)) for hit in hits]
+        matches = [frozenset().union(*map(labels.naming, _places(hit))) for hit in hits]
         found = tuple(hit.record_id or hit.uri for hit in hits)
         yield Outcome(question, found, Ranking(matches, question.grades), milliseconds)
+
+
+def _places(hit: Hit) -> list[Place]:
+    """Its near-duplicates count by their URIs, and so not in a corpus, whose labels are ids."""
+    return [Place(hit.uri, hit.record_id), *(Place(uri, None) for uri in hit.why.duplicates)]
 
 
 def _widening(library: Library, mode: SearchMode, query: str, hits: list[Hit], k: int) -> Iterator[Hit]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import networkx as nx
 
 from wellread.core.arguments import Location
-from wellread.core.errors import StorageError
+from wellread.core.errors import StorageError, UsageError
 from wellread.graph.survey import Survey
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -48,6 +48,8 @@ def as_networkx(survey: Survey, together: Mapping[tuple[str, str], int]) -> "nx.
 def write(network: "nx.MultiDiGraph[str]", location: Location) -> None:
     """An earlier file is replaced only by a whole one."""
     path = Path(location)
+    if path.suffix.lower() not in (".graphml", ".xml", ".json"):
+        raise UsageError(f"Cannot tell a format from the name {path}; end it in .graphml or .json.")
     partial = path.parent / f".{path.name}.partial"
     try:
         if path.suffix.lower() == ".json":

@@ -85,7 +85,7 @@ class KnowledgeGraph:
         return as_networkx(self._survey, Counter(pair for _, pair in self._pairs()))
 
     def export(self, path: Location) -> None:
-        """As GraphML, or as NetworkX's node-link JSON if the name ends in `.json`."""
+        """To a `.graphml` file, or as NetworkX's node-link data to a `.json` one."""
         from wellread.graph.export import write
 
         write(self.to_networkx(), path)

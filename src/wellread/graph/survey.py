@@ -60,6 +60,7 @@ def survey(passages: Iterable[Placed], links: Mapping[int, Sequence[Link]]) -> S
         node = passage.node
         numbers[node.uri] += 1
         defines = frozenset(meant[spelling] for spelling in map(key, passage.defines) if spelling in meant)
+        spelt_out = {key(name) for name, _ in concepts.acronyms(node.text)} & names.keys()
         about = subjects.setdefault(passage.section, defines) or subjects.setdefault(node.uri, defines)
         subjects.setdefault(node.uri, defines)
         spans = concepts.spans(node.text, capitalised=True)
@@ -77,7 +78,7 @@ def survey(passages: Iterable[Placed], links: Mapping[int, Sequence[Link]]) -> S
                 title=node.title,
                 uri=node.section_uri,
                 heading=" > ".join(node.headings),
-                defines=defines,
+                defines=defines | spelt_out,
                 about=about,
                 mentions=frozenset(meant[spelling] for spelling in said),
                 links=frozenset(ends) - {position},
@@ -102,7 +103,7 @@ class _Vocabulary:
                 self.phrases[key(phrase)][phrase] += 1
         titles = [name for name in node.document_names if name in passage.defines]
         # A heading in plain words, such as "Examples", is a concept only if it is also used as a name.
-        signatures = [name for name in passage.defines if name in node.section_names and " " not in name]
+        signatures = [name for name in passage.defines if name not in titles and " " not in name]
         for name in [*titles[:1], *(name for name in signatures if not name.istitle())]:
             self.defined[key(name)][name] += 1
             for alias in concepts.short_forms(name):

@@ -1,9 +1,10 @@
-"""A query that is one name wants the section that defines it."""
+"""A query that is just a title or an identifier wants the place that defines it."""
 
 from wellread.search.question import Question
 from wellread.store import nodes
 from wellread.store.catalog import Catalog
 from wellread.text import concepts
+from wellread.text.names import identifiers
 
 MOST_READ = 60
 
@@ -14,8 +15,10 @@ def defining(question: Question, catalog: Catalog) -> list[int]:
         return []
     key = concepts.key(name)
     found = question.postings.along("defines", key, MOST_READ)
-    if concepts.is_distinctive(name) or "()" in question.query.text:
+    if " " not in name and (concepts.is_distinctive(name) or "()" in question.query.text):
         found += question.postings.along("aliases", key, MOST_READ)
+    if not found:
+        return []
     with catalog.read() as db:
         claims = {passage: _claim(node, name) for passage, node in nodes.load(db, found).items()}
     return [passage for passage, claim in claims.items() if claim == max(claims.values()) and any(claim[:3])]
@@ -23,11 +26,15 @@ def defining(question: Question, catalog: Catalog) -> list[int]:
 
 def _claim(node: nodes.Node, name: str) -> tuple[bool, ...]:
     """The full name as spelt beats a short form, or another case. A page or a signature beats a heading."""
-    names = [*node.section_names, *([] if node.headings else node.document_names)]
+    # Many pages have a heading "Usage", and none of them defines the word.
+    is_code = bool(identifiers(name)) or any("`" in heading for heading in node.headings[-2:])
+    own = node.section_names if is_code or (node.anchor or "").startswith("module-") else []
+    names = [*own, *node.document_names, *(node.outer_names if is_code else [])]
     short = [form for each in names for form in concepts.short_forms(each)]
+    short += [acronym for _, acronym in concepts.acronyms(node.text)]
     return (
         name in names,
         name in short,
         name.casefold() in map(str.casefold, names + short),
-        not node.headings or "`" in node.headings[-1],
+        not node.headings or ("`" in node.headings[-1] and name in own),
     )

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from wellread.text.concepts import LONGEST_NAME
 from wellread.text.language import without_function_words
 from wellread.text.terms import key_terms, operators, phrase_terms, terms
 
 _QUOTED = re.compile(r'(?<!\w)["“„«「]([^"“”«»「」]+)["”“»」]')
-_ONE_NAME = re.compile(r"`?((?:--?)?[^\W\d][\w.-]*)(\(\))?`?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +17,7 @@ class Query:
     phrases: tuple[tuple[str, ...], ...]
     """The runs of terms that were in quotation marks."""
     name: str | None
-    """The whole query, if that is one word or identifier."""
+    """The whole query, if it is short enough to be a title or an identifier."""
 
 
 def parse(text: str) -> Query:
@@ -26,5 +26,5 @@ def parse(text: str) -> Query:
         text
     )
     wanted = dict.fromkeys([*plain, *(term for run in phrases for term in run)])
-    name = _ONE_NAME.fullmatch(text.strip('"'))
-    return Query(text, tuple(wanted), phrases, name[1] if name else None)
+    name = text.strip('"`').removesuffix("()")
+    return Query(text, tuple(wanted), phrases, name if 0 < len(name.split()) <= LONGEST_NAME else None)

@@ -26,6 +26,7 @@ from wellread.store.vector_index import VectorIndex
 
 REPEAT_KEEPS = 0.05  # of its score, for each better passage from the same section
 _QUOTED_LEAD = 3.0  # in fused score: more than any other passage can make up
+_ANY_NUMBER = 10**9
 _DEEPER = (1, 8)
 
 
@@ -52,6 +53,7 @@ class Searcher:
     def search(self, query: str, k: int, mode: SearchMode) -> list[Evidence]:
         """If copies of a few passages fill the indexes' lists, it looks deeper."""
         found: list[Evidence] = []
+        k = min(k, _ANY_NUMBER)
         for deeper in _DEEPER:
             if not (matches := self.match(query, deeper * max(DEPTH, 2 * k), mode)):
                 break

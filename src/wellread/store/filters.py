@@ -6,11 +6,13 @@ from urllib.parse import quote
 
 from sqlalchemy import ColumnElement, exists, func, or_
 
+from wellread.core.errors import UsageError
 from wellread.store.schema import documents, holdings, sources, versions
 
 DATED = func.coalesce(versions.c.dated, versions.c.fetched_at)
 """A document that gives no date is as old as the first reading of its present text."""
 
+MOST_PATTERNS = 50  # SQLite limits how deep an expression is
 _URI = func.lower(documents.c.uri)
 
 
@@ -23,6 +25,12 @@ class Filters:
     types: tuple[str, ...] = ()
     since: datetime | None = None
     until: datetime | None = None
+
+    def __post_init__(self) -> None:
+        if self.since and self.until and self.since > self.until:
+            raise UsageError("No date is both after `since` and before `until`; swap them.")
+        if max(len(self.paths), len(self.types)) > MOST_PATTERNS:
+            raise UsageError(f"A search takes at most {MOST_PATTERNS} paths or types; join some with `*`.")
 
     def conditions(self) -> list[ColumnElement[bool]]:
         """On `documents`."""
@@ -49,14 +57,19 @@ class Filters:
 def _of_type(name: str) -> ColumnElement[bool]:
     """The converter's name, or the file's ending."""
     name = name.lower().lstrip("*.")
-    return (versions.c.format == name) | _at_path(f"*.{name}", folder=False)
+    return (versions.c.format == name) | (_at_path(f"*.{name}", folder=False) & _is_its_own(name))
+
+
+def _is_its_own(ending: str) -> ColumnElement[bool]:
+    """A record's id may have any ending."""
+    return documents.c.record_id.is_(None) | _URI.contains(f".{ending}#", autoescape=True)
 
 
 def _at_path(pattern: str, folder: bool = True) -> ColumnElement[bool]:
     """Whole parts of the URI, with `*` for anything."""
     spelled = pattern.removeprefix("./").strip("/")
     matches = []
-    for spelling in {spelled, quote(spelled, "/*:")}:
+    for spelling in {spelled, *(quote(case, "/*:") for case in (spelled, spelled.lower(), spelled.title()))}:
         like = spelling.lower().replace("!", "!!").replace("%", "!%").replace("_", "!_").replace("*", "%")
         start = "" if "://" in spelled else "%/"
         matches += [_URI.like(start + like + end, "!") for end in ("", "#%", "?%", *["/%"] * folder)]

@@ -6,7 +6,7 @@ from tantivy import Document, Schema, SchemaBuilder
 
 from wellread.store.nodes import Placed
 from wellread.text.concepts import key
-from wellread.text.terms import operators, terms
+from wellread.text.terms import operators, terms_in_order
 
 
 @cache
@@ -30,9 +30,12 @@ def entry(passage: Placed) -> Document:
     found.add_integer("section", passage.section)
     found.add_integer("length", len(node.text))
     # A value for each, so that no phrase runs from one into the next.
+    rest = operators(node.text)
     for text in (node.title, *node.headings, node.text, node.context_line or ""):
-        found.add_text("terms", " ".join(terms(text)))
-    found.add_text("terms", " ".join(operators(node.text)))
+        run, others = terms_in_order(text)
+        found.add_text("terms", " ".join(run))
+        rest += others
+    found.add_text("terms", " ".join(rest))
     edges = {
         "mentions": node.mentions,
         "defines": {key(name) for name in passage.defines},

@@ -14,7 +14,7 @@ from wellread.store.access import may_see
 from wellread.store.batches import batches
 from wellread.store.schema import documents, links, passages, versions
 from wellread.text import concepts
-from wellread.text.places import place, section_uri
+from wellread.text.places import section_uri, spellings
 
 _NODES = select(
     passages.c.id,
@@ -59,6 +59,11 @@ class Node:
     @cached_property
     def section_names(self) -> list[str]:
         return concepts.section_names(self.headings, self.anchor, self.text)
+
+    @cached_property
+    def outer_names(self) -> list[str]:
+        """Those of the section that its own is inside."""
+        return concepts.section_names(self.headings[:-1], None, "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,13 +111,17 @@ def placed(db: Connection, document_ids: Sequence[int] | None, user: User = OWNE
 
 def _place(document: Iterator[Node]) -> Iterator[Placed]:
     openers: dict[tuple[str | None, ...], int] = {}
+    paths: set[tuple[str, ...]] = set()
     anchors: set[str | None] = {None}
     for node in document:
-        defines, places = ([], []) if openers else ([*node.document_names], [place(node.uri)])
+        defines, places = ([], []) if openers else ([*node.document_names], spellings(node.uri))
         section = openers.setdefault((node.anchor, *node.headings), node.id)
         if section == node.id:
             defines += node.section_names
+        if (outer := tuple(node.headings[:-1])) not in paths:  # a heading with only subheadings under it
+            defines += node.outer_names
+        paths |= {outer, tuple(node.headings)}
         if node.anchor not in anchors:
             anchors.add(node.anchor)
-            places.append(place(node.uri, node.anchor))
-        yield Placed(node, section, tuple(dict.fromkeys(defines)), tuple(places))
+            places += spellings(node.section_uri)
+        yield Placed(node, section, tuple(dict.fromkeys(defines)), tuple(dict.fromkeys(places)))

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from wellread.text.names import identifiers
+from wellread.text.names import CAPITAL, identifiers
 from wellread.text.terms import STOP_WORDS, folded, words
 
 LONGEST_NAME = 10  # words
+_LONGEST_SPELLING = 200
 _LONGEST_PART = 3  # words
 
 _BRACKET = re.compile(r" ?\([^()]*\)$")
@@ -23,10 +24,11 @@ _CODE_HEADING = re.compile(r"^(?:\d[\d.]* )?`+([^`]+)`+(?: ?\(.*\)| —.*)?$")
 _CODE_NAME = re.compile(rf"(?<!`)`({_DOTTED})(?:\(\))?`")
 _CALLED = re.compile(rf"({_DOTTED})\s*[(\[]")
 _OPTION = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*")
-_PROPER = r"[A-ZÀ-ÖØ-Þ][\w'’.-]*(?: (?:(?:of|the|de|von|van) ){0,2}[A-ZÀ-ÖØ-Þ][\w'’.-]*){0,5}"
+_PROPER = rf"{CAPITAL}[\w'’.-]*(?: (?:(?:of|the|de|von|van) ){{0,2}}{CAPITAL}[\w'’.-]*){{0,5}}"
 _SUBJECT = re.compile(rf"{_PROPER}(?= ?[(,]| (?:is|was|are|were) )")
 _KNOWN_AS = re.compile(rf"\b(?:known (?:\w+ )?as|also called|a\.?k\.?a\.?|formerly) [\"“ ]*({_PROPER})")
 _ACRONYM = re.compile(r"\(([A-Z]{2,8})s?\)")
+_PART = re.compile(r"[^\W_]+")
 _CLAUSE = re.compile(r"[;!?\"“”()\[\]|\n]")
 _LEAD = 300  # characters in which a document introduces its subject
 
@@ -124,25 +126,26 @@ def section_names(headings: Sequence[str], anchor: str | None, opening: str) -> 
         owner = anchor.removesuffix(name).removeprefix("c.")
     else:
         outer = _identifier(headings[-2]) if len(headings) > 1 and name.isidentifier() else None
-        owner = f"{outer}." if outer and not (anchor or "").endswith(name) else ""
+        owner = f"{outer}." if outer and not (anchor or "").endswith(f"-{name}") else ""
+        module += [name] if anchor == name else []  # a slug, or else Sphinx's word that it has no owner
     return list(dict.fromkeys([*(owner + each for each in (name, *others)), *module]))
 
 
 def short_forms(name: str) -> Iterator[str]:
     """`pathlib.Path.exists` is also called `Path.exists` and `exists`."""
-    while re.fullmatch(_DOTTED, name) and (name := name.partition(".")[2]):
+    while len(name) <= _LONGEST_SPELLING and re.fullmatch(_DOTTED, name) and (name := name.partition(".")[2]):
         yield name
 
 
 def acronyms(text: str) -> Iterator[tuple[str, str]]:
     """`write-ahead log (WAL)` gives both spellings."""
     for match in _ACRONYM.finditer(text):
-        before = re.findall(r"[^\W_]+", text[max(0, match.start() - 120) : match.start()])
+        before = list(_PART.finditer(text, max(0, match.start() - _LONGEST_SPELLING), match.start()))
         for count in range(len(match[1]), min(len(before), len(match[1]) + 2) + 1):
             run = before[-count:]
-            kept = [word for word in run if word.lower() not in STOP_WORDS or count == len(match[1])]
-            if "".join(word[0] for word in kept).upper() == match[1] and kept[0] == run[0]:
-                yield " ".join(run), match[1]
+            kept = [word for word in run if word[0].lower() not in STOP_WORDS or count == len(match[1])]
+            if "".join(word[0][0] for word in kept).upper() == match[1] and kept[0] is run[0]:
+                yield " ".join(text[run[0].start() : run[-1].end()].split()), match[1]
                 break
 
 

@@ -4,7 +4,8 @@ import re
 
 from wellread.text.terms import STOP_WORDS, words
 
-_CAPITALISED = re.compile(r"\b[A-ZÀ-ÖØ-Þ][\w'’-]*+(?: (?:(?:of|the|de|von|van) ){0,2}[A-ZÀ-ÖØ-Þ][\w'’-]*+)*")
+CAPITAL = f"[{''.join(filter(str.isupper, map(chr, [*range(0x590), *range(0x1E00, 0x1F00)])))}]"
+_CAPITALISED = re.compile(rf"\b{CAPITAL}[\w'’-]*+(?: (?:(?:of|the|de|von|van) ){{0,2}}{CAPITAL}[\w'’-]*+)*")
 _IDENTIFIER = re.compile(r"[^\W\d]\w*+(?:\.[^\W\d]\w++)*+")
 _CODE_LIKE = re.compile(r"\w_|_\w|[a-z][A-Z]|\w\w\.\w\w")
 _LONGEST_NAME = 80

@@ -12,17 +12,18 @@ def section_uri(uri: str, anchor: str | None) -> str:
     return f"{uri}#{anchor}" if anchor and "#" not in uri else uri
 
 
-def place(uri: str, anchor: str | None = None) -> str:
-    page, _, fragment = uri.partition("#")
-    fragment = fragment or anchor or ""
-    return unquote(_PAGE_ENDING.sub("", page, count=1) + (f"#{fragment}" if fragment else ""))
+def spellings(uri: str) -> list[str]:
+    """As it is, and then as any tool might spell it."""
+    page, mark, fragment = uri.partition("#")
+    loose = _PAGE_ENDING.sub("", page, count=1)
+    return [unquote(each + (mark + fragment if fragment else "")) for each in (page, f"~{loose}")]
 
 
 def linked_places(uri: str, target: str) -> list[str]:
-    """Where a link in the document at `uri` leads: to its section, or failing that to its page."""
+    """Where a link in the document at `uri` may lead, in order: to its section, or else to its page."""
     try:
-        section = place(urljoin(uri, target))
+        linked = urljoin(uri, target)
     except ValueError:
         return []
-    page = section.partition("#")[0]
-    return [section] if page in (section, place(uri)) else [section, page]
+    page = linked.partition("#")[0]
+    return spellings(linked) + ([] if page in (linked, uri) else spellings(page))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 
 import tantivy
 
@@ -14,6 +14,7 @@ _UNSPACED = re.compile(f"[{_CJK}]")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _HUMPS = re.compile(r"(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKED = str.maketrans("łøđħı", "lodhi")  # Unicode does not take these apart
 _OPERATOR = re.compile(r"(?<![^\s`\"(])[-+*/%<>=!&|^~:?@]{2,3}(?=[\s`\"),?]|$)")
 _LONGEST_TERM = 80
 
@@ -43,13 +44,20 @@ def operators(text: str) -> list[str]:
 
 def phrase_terms(text: str) -> list[tuple[str, ...]]:
     """The runs of terms that stand together in any text with this phrase. A CJK run is one by itself."""
+    said = words(text)
+    if len(said) == 1 and not _UNSPACED.match(said[0]):
+        return [(whole_term(said[0]),)]
     runs: list[tuple[str, ...]] = []
-    for unspaced, run in groupby(words(text), lambda word: bool(_UNSPACED.match(word))):
-        if unspaced:
-            runs += [_terms_of(word, query=True) for word in run]
-        else:
-            runs.append(tuple(term for word in run for term in _terms_of(word)))
-    return runs
+    for unspaced, run in groupby(said, lambda word: bool(_UNSPACED.match(word))):
+        parts = [_parts_and_rest(word)[0] for word in run]
+        runs += parts if unspaced else [tuple(chain.from_iterable(parts))]
+    return [run for run in runs if run]
+
+
+def terms_in_order(text: str) -> tuple[list[str], list[str]]:
+    """`terms`, parted into the run in which phrases are sought and the rest, such as `write-ahead` whole."""
+    parted = [_parts_and_rest(word) for word in words(text)]
+    return [term for run, _ in parted for term in run], [term for _, rest in parted for term in rest]
 
 
 def whole_term(word: str) -> str:
@@ -66,7 +74,9 @@ def folded(text: str) -> str:
     text = text.casefold()
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text))).translate(
+        _STROKED
+    )
 
 
 def is_stop_word(word: str) -> bool:
@@ -80,9 +90,18 @@ def _terms_of(word: str, query: bool = False) -> tuple[str, ...]:
         pairs = tuple(word[at : at + 2] for at in range(len(word) - 1))
         return pairs if query and pairs else (*pairs, *word)
     dotted = word.split(".")
-    parts = [hump for part in re.split(r"[._\-]+", word) for hump in _HUMPS.split(part) if hump]
     unnumbered = [] if query or len(bare := word.rstrip("0123456789")) < 3 or not bare.isalpha() else [bare]
-    return tuple(dict.fromkeys(_stem(form) for form in (word, *dotted, *parts, *unnumbered)))
+    return tuple(dict.fromkeys(_stem(form) for form in (word, *dotted, *_parts(word), *unnumbered)))
+
+
+@lru_cache(maxsize=2**16)
+def _parts_and_rest(word: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    run = _terms_of(word, query=True) if _UNSPACED.match(word) else tuple(map(_stem, _parts(word)))
+    return run, tuple(term for term in _terms_of(word) if term not in run)
+
+
+def _parts(word: str) -> list[str]:
+    return [hump for part in re.split(r"[._\-]+", word) for hump in _HUMPS.split(part) if hump]
 
 
 def _stem(word: str) -> str:
