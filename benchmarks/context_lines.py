@@ -26,7 +26,7 @@ SETTINGS = {
     "with": {"context_lines": True},
 }
 MODES = ("keyword", "vector", "hybrid", "auto")
-DEPTH = 100  # passages, to find ten documents among
+DEPTH = 50  # passages, to find ten documents among
 RESAMPLES = 10_000
 
 
@@ -64,10 +64,7 @@ def questions(folder: Path, documents: set[str]) -> list[tuple[str, set[str]]]:
 
 def score(library: Library, mode: str, question: str, relevant: set[str]) -> tuple[float, float]:
     """nDCG@10 and recall@5, by document."""
-    # `auto` reranks as many passages as it is asked for, so what it gives for ten goes first.
-    hits = library.search(question, k=10, mode=mode)
-    if len({hit.record_id for hit in hits}) < 10:
-        hits += library.search(question, k=DEPTH, mode="hybrid" if mode == "auto" else mode)
+    hits = library.search(question, k=DEPTH, mode=mode)
     found = np.array([record in relevant for record in dict.fromkeys(hit.record_id for hit in hits)])[:10]
     discounts = 1 / np.log2(np.arange(2, 12))
     return found @ discounts[: len(found)] / discounts[: len(relevant)].sum(), found[:5].sum() / len(relevant)

@@ -17,7 +17,7 @@ MOST_MENTIONS = 100  # a name that more passages mention leads nowhere in partic
 MOST_NAMES = 12  # followed from one passage, the rarest first
 MOST_LINKS = 24
 _PART_OF_A_NAME = 0.5  # of its weight, for one word out of a longer name
-_FAINTEST = 0.22
+_FAINTEST = 0.22  # the least weight of a shared name that is followed
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,25 +65,29 @@ class Walk:
         covered = {term for outline in walked for term in outline.terms}
         sections = {outline.section for outline in walked}
 
-        strongest: dict[int, dict[bool, Edge]] = {}
-        for edge in sorted(edges, key=lambda edge: edge.strength):
-            if edge.target in outlines and outlines[edge.target].section not in sections:
-                strongest.setdefault(edge.target, {})[edge.kind == "co-occurrence"] = edge
+        # Weakest first, so that each target is left with its strongest edge of either sort.
+        edges = [
+            edge
+            for edge in sorted(edges, key=lambda edge: edge.strength)
+            if edge.target in outlines and outlines[edge.target].section not in sections
+        ]
+        sharing = {edge.target: edge for edge in edges if edge.kind == "co-occurrence"}
+        defining = {edge.target: edge for edge in edges if edge.kind != "co-occurrence"}
         rough = {
             target: Onward(
-                defines=its[False].strength if False in its else 0.0,
-                shares=its[True].strength if True in its else 0.0,
+                defines=defining[target].strength if target in defining else 0.0,
+                shares=sharing[target].strength if target in sharing else 0.0,
                 completes=self.question.share(outlines[target].terms - covered),
                 near_question=0.0,
                 near_parent=0.0,
                 from_named=self.named.get(chain[0], (0.0,))[0],
             )
-            for target, its in strongest.items()
+            for target in dict.fromkeys(edge.target for edge in edges)
         }
         kept = nlargest(MOST_CANDIDATES, rough, key=lambda target: total(rough[target], ONWARD))
-        near = self._nearness(parent.id, kept)
+        near, shown = self._nearness(parent.id, kept), sharing | defining
         return {
-            target: Step(rough[target]._replace(**near.get(target, {})), _hop(parent, strongest[target]))
+            target: Step(rough[target]._replace(**near.get(target, {})), _hop(parent, shown[target]))
             for target in kept
         }
 
@@ -112,8 +116,7 @@ class Walk:
         }
 
 
-def _hop(parent: nodes.Node, edges: Mapping[bool, Edge]) -> Hop:
-    edge = edges.get(False) or edges[True]
+def _hop(parent: nodes.Node, edge: Edge) -> Hop:
     return Hop(parent.section_uri, " > ".join([parent.title, *parent.headings]), edge.kind, edge.name)
 
 

@@ -51,6 +51,7 @@ class Onward(NamedTuple):
     """The share of the question's terms that it has and the chain lacks."""
     near_question: float
     near_parent: float
+    """Cosines. One that is merely like its parent adds nothing."""
     from_named: float = 0.0
     """The chain starts at something that the question names, as "the author of X" does."""
     one: float = 1.0
@@ -64,7 +65,15 @@ DIRECT = {
     (True, True): Direct(1.41, 0.54, 1.09, 0.0, 2.6, 12.0, 0.93, 3.58, 3.33, 0.18),
 }
 STANDING = Standing(shortfall=0.56, named=3.89, one=-0.25)
-ONWARD = Onward(2.8, 4.45, 6.71, 8.26, -1.64, 0.59, -8.74)
+ONWARD = Onward(
+    defines=2.8,
+    shares=4.45,
+    completes=6.71,
+    near_question=8.26,
+    near_parent=-1.64,
+    from_named=0.59,
+    one=-8.74,
+)
 
 
 def total(signals: Sequence[float], weights: Sequence[float]) -> float:
