@@ -131,7 +131,7 @@ def test_only_changed_passages_go_to_the_model_again(open_library, lining, model
     model.prompts.clear()
     assert (lining.add(docs).embedded, lining.reindex().embedded) == (0, 0)
     other = WordEmbedder("other")
-    open_library(model, other, context_lines=True).reindex()
+    open_library(model, other, context_lines=True, check_embedder=False).reindex()
     assert (model.prompts, [LINE in text for text in other.embedded]) == ([], [True] * 5)
 
     open_library(model, other, context_lines=True).add(folder({"a.md": FIVE.replace("Text 0", "New 0")}))
