@@ -63,7 +63,7 @@ class Packer:
     def judge(self, task: Started, evidence: Sequence[Evidence]) -> Judged:
         """Where the reranker does not suit, the embedder's estimates stand in for its logits."""
         likeness = Likeness(self.embedder)
-        texts = [f"{item.context}\n{item.text}" for item in evidence]
+        texts = [item.in_context for item in evidence]
         # The plain strategy's search never asks the reranker, so there a lack of logits means nothing.
         is_reranked = task.strategy == "plain" or any(item.relevance is not None for item in evidence)
         if is_reranked and self.reranker.suits(task.question, texts):
@@ -76,7 +76,7 @@ class Packer:
     def _graded(self, task: Started, evidence: Sequence[Evidence]) -> list[Evidence]:
         """Search does not rerank what it reaches by a hop, which seldom resembles the question."""
         unread = [item for item in evidence if item.relevance is None]
-        logits = iter(self.reranker.score(task.question, [f"{item.context}\n{item.text}" for item in unread]))
+        logits = iter(self.reranker.score(task.question, [item.in_context for item in unread]))
         graded: list[Evidence] = []
         for item in evidence:
             own = next(logits) if item.relevance is None else item.relevance

@@ -30,7 +30,7 @@ class Scratchpad:
         distinct: dict[str, Evidence] = {}
         for result in self.results:
             for item in result.evidence:
-                distinct.setdefault(f"{item.context}\n{item.text}", item)
+                distinct.setdefault(item.in_context, item)
         return list(distinct.values())
 
     @property

@@ -67,7 +67,7 @@ class Writer:
         """The yardstick: whole passages, one model call, nothing held back."""
         evidence = judged.evidence
         if evidence and (model := self.open_model()):
-            sources = [f"{item.context}\n{item.text}" for item in evidence]
+            sources = [item.in_context for item in evidence]
             quotable = [excerpt for item in evidence for excerpt in excerpts(item)]
             yield from Generation(draft, quotable, judged.likeness).run(
                 model, sources, self.settings.answer_tokens

@@ -86,6 +86,11 @@ class Evidence:
     def context(self) -> str:
         return " > ".join(part for part in (self.title, self.heading) if part)
 
+    @property
+    def in_context(self) -> str:
+        """As the models read it."""
+        return f"{self.context}\n{self.text}"
+
     def as_hit(self) -> Hit:
         place = self.page, self.lines
         return Hit(

@@ -11,6 +11,8 @@ import platformdirs
 
 from wellread.core.errors import UsageError
 
+Fusion = Literal["score", "rank"]
+
 MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
 _MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects", "hops"}
@@ -35,7 +37,7 @@ class Settings:
     threads: int = field(default_factory=_usable_cores)
     context_tokens: int = 4096
 
-    fusion: Literal["score", "rank"] = "score"
+    fusion: Fusion = "score"
     hops: int = 2
     recency_days: float | None = None
 

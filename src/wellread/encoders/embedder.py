@@ -12,6 +12,7 @@ from wellread.encoders.layout import known_prefixes, read_config, read_pooling, 
 from wellread.encoders.once import once
 from wellread.encoders.protocols import Alignment, Vectors
 from wellread.encoders.runtime import Runtime
+from wellread.encoders.scaling import unit
 from wellread.encoders.tokenizer import Tokenizer
 from wellread.hub import ModelFiles
 from wellread.text.gist import GIST, gist
@@ -63,7 +64,7 @@ class OnnxEmbedder:
     def align(self, query: str, texts: Sequence[str]) -> Alignment | None:
         tokenizer, runtime, (query_prefix, prefix) = self._tokenizer(), self._runtime(), self._prefixes()
         words = self._worded(query).split()[:_MOST_ALIGNED]
-        [asked] = runtime.run([tokenizer.encode(query_prefix + " ".join(words))], _unit)
+        [asked] = runtime.run([tokenizer.encode(query_prefix + " ".join(words))], unit)
         # The query's tokens: one that opens it, the prefix's, and then each word's in turn.
         bounds = accumulate([1 + tokenizer.count([query_prefix.strip()])[0], *tokenizer.count(words)])
         spans = {at: span for at, span in enumerate(pairwise(bounds)) if span[0] < span[1] < len(asked)}
@@ -72,7 +73,7 @@ class OnnxEmbedder:
 
         def nearest(tokens: Vectors) -> Vectors:
             # Not `@`, whose own threads would fight the runtime's.
-            cosines: Vectors = np.einsum("btd,qd->btq", _unit(tokens), asked).max(axis=1)
+            cosines: Vectors = np.einsum("btd,qd->btq", unit(tokens), asked).max(axis=1)
             return cosines
 
         by_token = runtime.run([tokenizer.encode(prefix + self._worded(text)) for text in texts], nearest)
@@ -84,7 +85,7 @@ class OnnxEmbedder:
 
     def _embed(self, prefix: str, texts: Sequence[str]) -> Vectors:
         tokenizer = self._tokenizer()
-        return _unit(
+        return unit(
             self._runtime().run([tokenizer.encode(prefix + self._worded(text)) for text in texts], self._pool)
         )
 
@@ -95,8 +96,3 @@ class OnnxEmbedder:
             return tokens[:, 0].copy()  # a view would keep every token's vector alive
         pooled: Vectors = tokens.max(axis=1) if self._pooling() == "max" else tokens.mean(axis=1)
         return pooled
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-    return scaled

@@ -11,6 +11,7 @@ from wellread.core.progress import Notice, Observer
 from wellread.encoders.layout import known_prefixes
 from wellread.encoders.once import once
 from wellread.encoders.protocols import Vectors
+from wellread.encoders.scaling import unit
 from wellread.encoders.services import Ollama, OpenAI, Service, TooMuch
 from wellread.hub import ModelState
 
@@ -79,7 +80,7 @@ class ServedEmbedder:
             return np.concatenate([self._embed(prefix, texts[:middle]), self._embed(prefix, texts[middle:])])
         halves = [self._embed(prefix, [half]) for half in _halves(texts[0])]
         self._announce_splitting()
-        return _unit(halves[0] + halves[1])
+        return unit(halves[0] + halves[1])
 
     def _request(self, texts: Sequence[str]) -> Vectors:
         with self._expecting("a vector for each text"):
@@ -93,7 +94,7 @@ class ServedEmbedder:
                 f"{self._spec} gave vectors of {self._dimensions} dimensions and now gives {dimensions}; "
                 "put the earlier model back, or serve this one under a new name and run `wellread reindex`."
             )
-        return _unit(vectors)
+        return unit(vectors)
 
     def _ask_window(self) -> int:
         with self._expecting("a description of the model"):
@@ -147,7 +148,3 @@ def _halves(text: str) -> tuple[str, str]:
     middle = len(text) // 2
     at = text.rfind(" ", middle * 3 // 4, middle) + 1 or middle
     return text[:at], text[at:]
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12), np.float32)

@@ -112,7 +112,7 @@ def _fault(text: str, passage: Evidence, kept: Collection[frozenset[str]]) -> st
         return "refers to its source"
     if len(asked) < _LEAST_KEY_TERMS:
         return "too vague"
-    if asked.isdisjoint(terms(f"{passage.context}\n{passage.text}")):
+    if asked.isdisjoint(terms(passage.in_context)):
         return "off the subject"
     if _runs(text) & _runs(passage.text):
         return "copies its source"

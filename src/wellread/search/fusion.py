@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Literal, Self
+from typing import Self
+
+from wellread.core.settings import Fusion
 
 Scores = Mapping[int, float]
 """By passage id, best first."""
-
-Fusion = Literal["score", "rank"]
 
 DEPTH = 100  # candidates taken from each index
 RECIPROCAL_RANK = 60  # the usual constant

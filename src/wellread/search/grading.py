@@ -55,7 +55,7 @@ class Grading:
 
     def _best(self, count: int) -> dict[int, str]:
         best = self.shelf.take(dict.fromkeys([*self.first, *self.chances()]), count)
-        return {passage: f"{self.shelf[passage].context}\n{self.shelf[passage].text}" for passage in best}
+        return {passage: self.shelf[passage].in_context for passage in best}
 
     def _note(self, signal: str, values: Mapping[int, float]) -> None:
         """A passage that was not read is taken to be no better than the worst that was."""

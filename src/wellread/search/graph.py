@@ -1,7 +1,7 @@
 """The graph as one search sees it. Edges are looked up from the passage in hand, and none is stored twice."""
 
 import math
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from wellread.core.answers import HopKind
@@ -51,9 +51,8 @@ class Graph:
             degrees.append(self.postings.frequency(whole_term(key)))
         return max(0.0, 1 - math.log(max(degrees)) / math.log(self.postings.size + 1))
 
-    def titles_in(self, text: str, *, capitalised: bool) -> list[Title]:
-        """The longest match wins."""
-        spans = concepts.spans(text, capitalised=capitalised)
+    def titles_in(self, spans: Mapping[str, str]) -> list[Title]:
+        """Among a text's `concepts.spans`. The longest match wins."""
         found = [title for key, spelling in spans.items() if (title := self._title(key, spelling))]
         longest = concepts.longest([title.key for title in found])
         return [title for title in found if title.key in longest]
@@ -61,7 +60,7 @@ class Graph:
     def edges(self, node: Node, links: Iterable[Link], known: Container[str]) -> Iterator[Edge]:
         """Where a passage leads, other than by names that are `known` already."""
         own = {concepts.key(name) for name in (*node.document_names, *node.section_names)}
-        for title in self.titles_in(node.text, capitalised=True):
+        for title in self.titles_in(concepts.spans(node.text, capitalised=True)):
             if title.key not in known and title.key not in own:
                 strength = math.sqrt(title.weight / len(title.passages))
                 yield from (Edge(passage, "mention", title.spelling, strength) for passage in title.passages)

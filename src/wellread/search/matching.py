@@ -6,7 +6,8 @@ from functools import cached_property
 from heapq import nlargest
 from itertools import islice
 
-from wellread.search.fusion import Fusion, Scores, scale
+from wellread.core.settings import Fusion
+from wellread.search.fusion import Scores, scale
 from wellread.search.graph import Title
 from wellread.search.question import Question
 from wellread.search.signals import Direct

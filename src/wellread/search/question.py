@@ -38,12 +38,12 @@ class Question:
         return sum(self._idf[term] for term in terms if term in self._idf) / self._mass
 
     @cached_property
-    def names(self) -> frozenset[str]:
-        return frozenset(concepts.spans(self.query.text, capitalised=False))
+    def names(self) -> dict[str, str]:
+        return concepts.spans(self.query.text, capitalised=False)
 
     @cached_property
     def titles(self) -> list[Title]:
-        return self.graph.titles_in(self.query.text, capitalised=False)
+        return self.graph.titles_in(self.names)
 
     @cached_property
     def _idf(self) -> dict[str, float]:

@@ -4,14 +4,15 @@ A line is part of its passage's row, and goes with it. It is null until the mode
 empty where the model gave nothing of use. It is repeated at the end of `context`, to be embedded.
 """
 
-import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from wellread.core.documents import Passage
-from wellread.store.schema import documents, holdings, passages, sources
+from wellread.store.filters import held_by
+from wellread.store.passages import hash_of
+from wellread.store.schema import documents, passages
 
 WITH_ROOM = "with room for lines: "  # begins the name of a cutting that leaves it
 
@@ -48,7 +49,9 @@ def written(db: Connection, uri: str) -> dict[str, str]:
 
 def waiting(db: Connection, source_uris: Collection[str] | None) -> dict[int, int]:
     """How many lines each current version lacks, in these sources or in all."""
-    with_room = select(documents.c.id).where(_HAS_ROOM, *_held_by(source_uris))
+    with_room = select(documents.c.id).where(_HAS_ROOM)
+    if source_uris is not None:
+        with_room = with_room.where(held_by(source_uris))
     lacking = select(documents.c.version_id, func.count(passages.c.text_hash.distinct())).where(
         passages.c.document_id.in_(with_room.correlate(None)),
         passages.c.context_line.is_(None),
@@ -67,10 +70,10 @@ def unlined(db: Connection, version_id: int) -> list[Unlined]:
 
 def save(db: Connection, passage: Unlined, line: str) -> str | None:
     """Returns the passage's new text hash, unless another process has changed it or given it a line."""
-    text_hash = _hash(passage.embedded_text(line))
+    text_hash = hash_of(passage.embedded_text(line))
     row = {
         "document": passage.document_id,
-        "unlined": _hash(passage.embedded_text("")),
+        "unlined": hash_of(passage.embedded_text("")),
         "context": _extended(passage.context, line),
         "context_line": line,
         "text_hash": text_hash,
@@ -84,20 +87,5 @@ def restore(db: Connection, document_id: int, lined: Sequence[tuple[Passage, str
         save(db, Unlined(document_id, passage.context, passage.text), line)
 
 
-def _held_by(source_uris: Collection[str] | None) -> list[ColumnElement[bool]]:
-    if source_uris is None:
-        return []
-    held = exists().where(
-        holdings.c.document_id == documents.c.id,
-        holdings.c.resource_id.is_not(None),
-        holdings.c.source_id.in_(select(sources.c.id).where(sources.c.uri.in_(source_uris))),
-    )
-    return [held]
-
-
 def _extended(context: str, line: str) -> str:
     return f"{context}\n{line}" if line else context
-
-
-def _hash(embedded_text: str) -> str:
-    return hashlib.sha256(embedded_text.encode()).hexdigest()[:32]

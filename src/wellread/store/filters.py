@@ -1,5 +1,6 @@
 """Which documents a search is confined to."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import quote
@@ -47,11 +48,18 @@ class Filters:
         if self.paths:
             found.append(or_(*map(_at_path, self.paths)))
         if self.sources:
-            held = (holdings.c.document_id == documents.c.id) & holdings.c.resource_id.is_not(None)
-            found.append(
-                exists().where(held, holdings.c.source_id == sources.c.id, sources.c.uri.in_(self.sources))
-            )
+            found.append(held_by(self.sources))
         return found
+
+
+def held_by(source_uris: Collection[str]) -> ColumnElement[bool]:
+    """On `documents`."""
+    return exists().where(
+        holdings.c.document_id == documents.c.id,
+        holdings.c.resource_id.is_not(None),
+        holdings.c.source_id == sources.c.id,
+        sources.c.uri.in_(source_uris),
+    )
 
 
 def _of_type(name: str) -> ColumnElement[bool]:

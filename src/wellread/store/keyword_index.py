@@ -6,11 +6,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import filelock
 from tantivy import Document, Index, IndexWriter, Query, Searcher
 
 from wellread.core.errors import StorageError
-from wellread.store import changes, index_entries, nodes
+from wellread.store import changes, index_entries, locks, nodes
 from wellread.store.access import Scope
 from wellread.store.catalog import BUSY_SECONDS, Catalog
 from wellread.store.changes import TEXT_CHANGES, Watermark
@@ -46,9 +45,7 @@ class KeywordIndex:
     def rebuild(self) -> None:
         with self._lock, self._writing(BUSY_SECONDS) as ours:
             if not ours:
-                raise StorageError(
-                    f"Another process is writing {self._folder}; try again when it has finished."
-                )
+                raise locks.busy(self._folder)
             self._write(afresh=True)
 
     def _caught_up(self) -> Searcher | None:
@@ -84,11 +81,8 @@ class KeywordIndex:
     @contextmanager
     def _writing(self, wait: float) -> Iterator[bool]:
         try:
-            self._folder.parent.mkdir(exist_ok=True)
-            with filelock.FileLock(f"{self._folder}.lock", timeout=wait):
-                yield True
-        except filelock.Timeout:
-            yield False
+            with locks.turn_to_write(self._folder, wait) as ours:
+                yield ours
         except (ValueError, OSError) as error:  # tantivy reports its I/O errors as ValueError
             raise StorageError(
                 f"Cannot write the keyword index in {self._folder} ({' '.join(str(error).split())[:160]}); "

@@ -12,6 +12,7 @@ from wellread.core.documents import Link
 from wellread.core.users import OWNER, User
 from wellread.store.access import may_see
 from wellread.store.batches import batches
+from wellread.store.passages import WITH_VERSION
 from wellread.store.schema import documents, links, passages, versions
 from wellread.text import concepts
 from wellread.text.places import section_uri, spellings
@@ -26,7 +27,7 @@ _NODES = select(
     passages.c.text,
     passages.c.context_line,
     passages.c.phrases,
-).select_from(passages.join(documents).join(versions, versions.c.id == documents.c.version_id))
+).select_from(WITH_VERSION)
 _BY_ID = _NODES.where(passages.c.id.in_(bindparam("ids")))
 _LINKS = select(links).where(links.c.passage_id.in_(bindparam("ids")))
 

@@ -16,15 +16,20 @@ from wellread.store.filters import DATED
 from wellread.store.schema import documents, links, passages, versions
 from wellread.text.places import section_uri
 
-_WITH_VERSION = passages.join(documents).join(versions, versions.c.id == documents.c.version_id)
+WITH_VERSION = passages.join(documents).join(versions, versions.c.id == documents.c.version_id)
 _EVIDENCE = (
     select(passages, documents.c.uri, documents.c.record_id, documents.c.version_id)
     .add_columns(versions.c.title, versions.c.fetched_at)
-    .select_from(_WITH_VERSION)
+    .select_from(WITH_VERSION)
     .where(passages.c.id.in_(bindparam("ids")))
 )
 _INSERT = insert(passages)
 _INSERT_LINKS = insert(links)
+
+
+def hash_of(embedded_text: str) -> str:
+    """The key of a passage's vector."""
+    return hashlib.sha256(embedded_text.encode()).hexdigest()[:32]
 
 
 def write(db: Connection, document_id: int, cut: Sequence[Passage]) -> None:
@@ -59,7 +64,7 @@ def as_evidence(db: Connection, ids: Sequence[int], user: User) -> dict[int, Evi
 
 
 def dates(db: Connection, ids: Sequence[int]) -> dict[int, datetime]:
-    dated = select(passages.c.id, DATED).select_from(_WITH_VERSION)
+    dated = select(passages.c.id, DATED).select_from(WITH_VERSION)
     return {
         row[0]: row[1] for batch in batches(ids) for row in db.execute(dated.where(passages.c.id.in_(batch)))
     }
@@ -69,7 +74,7 @@ def _row(document_id: int, passage: Passage) -> dict[str, Any]:
     first_line, last_line = passage.lines or (None, None)
     return {
         "document_id": document_id,
-        "text_hash": hashlib.sha256(passage.embedded_text.encode()).hexdigest()[:32],
+        "text_hash": hash_of(passage.embedded_text),
         "span_start": passage.start,
         "span_end": passage.end,
         "lead": passage.lead,

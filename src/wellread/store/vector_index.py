@@ -4,13 +4,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-import filelock
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from wellread.core.errors import StorageError
-from wellread.store import changes, vectors
+from wellread.store import changes, locks, vectors
 from wellread.store.access import Scope
 from wellread.store.catalog import BUSY_SECONDS, Catalog
 from wellread.store.changes import ALL_CHANGES
@@ -61,9 +60,7 @@ class VectorIndex:
         """Only this erases the vectors of deleted passages from the disk."""
         with self._lock, self._writing(BUSY_SECONDS) as ours:
             if not ours:
-                raise StorageError(
-                    f"Another process is writing {self._folder}; try again when it has finished."
-                )
+                raise locks.busy(self._folder)
             self._snapshot = self._write(None)
 
     def _caught_up(self) -> Snapshot | None:
@@ -85,11 +82,8 @@ class VectorIndex:
     @contextmanager
     def _writing(self, wait: float) -> Iterator[bool]:
         try:
-            self._folder.parent.mkdir(exist_ok=True)
-            with filelock.FileLock(f"{self._folder}.lock", timeout=wait):
-                yield True
-        except filelock.Timeout:
-            yield False
+            with locks.turn_to_write(self._folder, wait) as ours:
+                yield ours
         except OSError as error:
             raise StorageError(
                 f"Cannot write the vector index in {self._folder} ({error.strerror or error}); "
