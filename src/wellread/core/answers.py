@@ -136,6 +136,8 @@ class Usage:
     prompt_tokens: int
     completion_tokens: int
     seconds: float
+    cost: float | None = None
+    """In the currency of the setting `prices`. None unless every model that was called has a price."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,3 +153,15 @@ class Answer:
     model: str
     steps: tuple[Step, ...]
     usage: Usage
+    choices: tuple[str, ...] = ()
+    """With the status `clarify`: the question again, made precise for each thing that it may be about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What the judge makes of a text."""
+
+    supported: bool
+    risk: float
+    claims: tuple[Claim, ...]
+    citations: tuple[Citation, ...]

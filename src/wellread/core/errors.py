@@ -33,6 +33,14 @@ class ModelError(WellreadError):
     """A model cannot be fetched, loaded or run."""
 
 
+class PromptTooLong(ModelError):
+    """A prompt does not fit the model's window."""
+
+
+class OutOfTime(ModelError):
+    """A model had not finished by the deadline."""
+
+
 def install_command(extra: str) -> str:
     """The command that adds an optional part of wellread."""
     return f"pip install '.[{extra}]' in the wellread checkout"

@@ -1,9 +1,11 @@
 """What happens while a question is answered. The stored trace of a run is these events."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from wellread.core.answers import Answer, Evidence, Strategy
+
+Purpose = Literal["answer", "rewrite", "split", "follow_up", "summary", "critique", "revise", "rework"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,9 +22,31 @@ class Started:
 
 
 @dataclass(frozen=True, slots=True)
+class Understood:
+    """A later turn of a session, as it would be asked of someone who had not heard the earlier ones."""
+
+    question: str
+    summary: str = ""
+    """Of the session's oldest turns."""
+    summarised: int = 0
+    """How many of them."""
+    type: Literal["understood"] = "understood"
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """A choice that the agent made, and why."""
+
+    about: Literal["route", "evidence", "model", "prompt", "check", "budget"]
+    choice: str
+    reason: str
+    type: Literal["decided"] = "decided"
+
+
+@dataclass(frozen=True, slots=True)
 class ToolStarted:
     tool_name: str
-    arguments: dict[str, str | int]
+    arguments: dict[str, Any]
     type: Literal["tool_started"] = "tool_started"
 
 
@@ -33,12 +57,14 @@ class ToolFinished:
     latency_ms: int
     unknown_names: tuple[str, ...] = ()
     """Names in the query that appear nowhere in what was searched."""
+    error: str | None = None
     type: Literal["tool_finished"] = "tool_finished"
 
 
 @dataclass(frozen=True, slots=True)
 class ModelStarted:
     model: str
+    purpose: Purpose = "answer"
     type: Literal["model_started"] = "model_started"
 
 
@@ -50,6 +76,11 @@ class ModelFinished:
     completion_tokens: int
     dropped: tuple[str, ...] = ()
     """What the model wrote that the evidence did not bear out, and that was never shown."""
+    purpose: Purpose = "answer"
+    reply: str = ""
+    """All that it wrote."""
+    cost: float | None = None
+    error: str | None = None
     type: Literal["model_finished"] = "model_finished"
 
 
@@ -67,4 +98,14 @@ class Finished:
     type: Literal["finished"] = "finished"
 
 
-Event = Started | ToolStarted | ToolFinished | ModelStarted | ModelFinished | Wrote | Finished
+Event = (
+    Started
+    | Understood
+    | Decided
+    | ToolStarted
+    | ToolFinished
+    | ModelStarted
+    | ModelFinished
+    | Wrote
+    | Finished
+)

@@ -15,7 +15,7 @@ Fusion = Literal["score", "rank"]
 
 MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
-_MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects", "hops"}
+_MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects", "hops", "corrections"}
 _SMALLEST_PASSAGE = 32
 
 
@@ -31,11 +31,23 @@ class Settings:
     cache: Path = field(default_factory=lambda: platformdirs.user_cache_path("wellread", appauthor=False))
 
     model: str = "auto"
+    strong_model: str | None = None
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    checker: str = "cross-encoder/nli-MiniLM2-L6-H768"
     device: Literal["auto", "cpu"] = "auto"
     threads: int = field(default_factory=_usable_cores)
     context_tokens: int = 4096
+    model_seconds: float = 120.0
+    prices: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    max_steps: int = 12
+    max_tokens: int = 16_000
+    max_seconds: float = 300.0
+    tool_seconds: float = 30.0
+    corrections: int = 1
+    critique: Literal["auto", "always", "never"] = "auto"
+    history_tokens: int = 300
 
     fusion: Fusion = "score"
     hops: int = 2
