@@ -25,8 +25,13 @@ Batch = Annotated[
     ),
 ]
 Model = Annotated[
-    str | None, typer.Option(metavar="SPEC", help="auto, none (quotes), or local:<hub id or path>.")
+    str | None,
+    typer.Option(
+        metavar="SPEC",
+        help="auto, none (quotes), local:<hub id or path>, ollama:<name>, openai:<name> or anthropic:<name>.",
+    ),
 ]
+StrongModel = Annotated[str | None, typer.Option(metavar="SPEC", help="A second model, for hard questions.")]
 PassageTokens = Annotated[int | None, typer.Option(metavar="N", help="The largest passage.")]
 OverlapTokens = Annotated[int | None, typer.Option(metavar="N", help="How much prose passages may share.")]
 

@@ -8,10 +8,10 @@ from wellread.llm import Message
 
 def messages(question: str, sources: Sequence[str], brief: bool) -> list[Message]:
     """Every strategy asks in the same words, so that they differ only in their evidence."""
-    request = _read("brief" if brief else "full")
-    text = _read("question").format(sources="\n\n".join(sources), question=question, request=request)
-    return [Message("system", _read("system")), Message("user", text)]
+    request = read("brief" if brief else "full")
+    text = read("question").format(sources="\n\n".join(sources), question=question, request=request)
+    return [Message("system", read("system")), Message("user", text)]
 
 
-def _read(name: str) -> str:
+def read(name: str) -> str:
     return resources.files(__name__).joinpath(f"{name}.md").read_text(encoding="utf-8").strip()
