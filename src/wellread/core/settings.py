@@ -34,6 +34,7 @@ class Settings:
     strong_model: str | None = None
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    reader: str = "deepset/tinyroberta-squad2"
     checker: str = "cross-encoder/nli-MiniLM2-L6-H768"
     device: Literal["auto", "cpu"] = "auto"
     threads: int = field(default_factory=_usable_cores)

@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 from wellread.encoders.layout import first_position
 from wellread.encoders.weights import Weights, distance_buckets
 
-Head = Literal["tokens", "first token", "logits"]
+Head = Literal["tokens", "first token", "logits", "spans"]
 
 _FUSED = "com.microsoft"
 _UNTYPED = {"distilbert", "mpnet"}
@@ -27,9 +27,13 @@ def convert(
     hidden = graph.embed()
     layers = config["num_hidden_layers"]
     for layer in range(layers):
-        only_first = head != "tokens" and layer == layers - 1
+        only_first = head in ("first token", "logits") and layer == layers - 1
         hidden = graph.encode(hidden, f"encoder.layer.{layer}", only_first)
-    target.write_bytes(graph.serialize(graph.classify(hidden) if head == "logits" else hidden))
+    if head == "logits":
+        hidden = graph.classify(hidden)
+    elif head == "spans":
+        hidden = graph.point(hidden)
+    target.write_bytes(graph.serialize(hidden))
 
 
 class _Graph:
@@ -79,6 +83,10 @@ class _Graph:
             ("pooler.dense", "classifier") if is_bert else ("classifier.dense", "classifier.out_proj")
         )
         return self._float_dense(self._node("Tanh", self._float_dense(first_token, pooler)), scorer)
+
+    def point(self, tokens: str) -> str:
+        """For each token, the logits of an answer's starting and ending there."""
+        return self._float_dense(tokens, "qa_outputs")
 
     def serialize(self, output: str) -> bytes:
         for name in ("input_ids", "token_type_ids"):

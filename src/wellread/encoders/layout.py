@@ -122,6 +122,8 @@ def find_graph(files: ModelFiles, head: "Head", *, int8: bool) -> Path:
     if files.has_safetensors and _is_convertible(config):
         name = f"{head.replace(' ', '-')}-{'int8' if int8 else 'float32'}.onnx"
         return files.converted(name, lambda target: _convert(files, head, target, int8), _CONVERSION)
+    if head == "spans":  # an export has two outputs where ours has one
+        raise ModelError(f"Cannot run {files.name}; choose a BERT or RoBERTa model in safetensors.")
     for name in _INT8_GRAPHS + _FLOAT_GRAPHS if int8 else _FLOAT_GRAPHS + _INT8_GRAPHS:
         if name in files.names:
             if f"{name}_data" in files.names:
@@ -137,6 +139,10 @@ def find_graph(files: ModelFiles, head: "Head", *, int8: bool) -> Path:
 def _check_role(name: str, config: dict[str, Any], head: "Head") -> None:
     """Either would run in the other's place, and give nonsense."""
     architectures = config.get("architectures") or ()
+    if head == "spans":
+        if not any(each.endswith("ForQuestionAnswering") for each in architectures):
+            raise ModelError(f"{name} does not pick out answers; choose a model trained on SQuAD 2.0.")
+        return
     classifies = any(each.endswith("ForSequenceClassification") for each in architectures)
     if classifies and head != "logits":
         raise ModelError(f"{name} is a classifier, not an embedder; choose a sentence embedding model.")

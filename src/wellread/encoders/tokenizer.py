@@ -51,6 +51,9 @@ class Tokenizer:
         )
         return Tokens(encoding.ids, encoding.type_ids)
 
+    def decode(self, ids: Sequence[int]) -> str:
+        return self._compiled.decode(list(ids))
+
     def _spell(self, text: str) -> list[int]:
         return self._compiled.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
 
