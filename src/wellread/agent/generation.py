@@ -8,10 +8,10 @@ from contextlib import closing
 from wellread.agent import prompts
 from wellread.agent.draft import Draft
 from wellread.agent.excerpts import Excerpt
+from wellread.agent.judge.support import find_support
 from wellread.agent.likeness import Likeness
 from wellread.agent.scratchpad import milliseconds_since
 from wellread.agent.segments import Segment, Segmenter
-from wellread.agent.support import find_support
 from wellread.core.events import Event, ModelFinished, ModelStarted, Wrote
 from wellread.llm import ChatModel, Completed, Message
 

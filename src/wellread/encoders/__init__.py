@@ -1,4 +1,4 @@
-"""The embedder and the reranker: small transformers run by ONNX Runtime, or an embedder on a server."""
+"""The embedder, reranker and checker: small transformers run by ONNX Runtime, or an embedder on a server."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,20 +7,24 @@ from typing import Literal
 from wellread.core.errors import ModelError
 from wellread.core.progress import Observer, ignore
 from wellread.core.settings import Settings
+from wellread.encoders.checker import NoChecker, OnnxChecker
 from wellread.encoders.embedder import OnnxEmbedder, embedder_head
 from wellread.encoders.layout import find_graph
-from wellread.encoders.protocols import Aligner, Embedder, Reranker, Vectors
+from wellread.encoders.protocols import Aligner, Checker, Embedder, Inference, Reranker, Vectors
 from wellread.encoders.reranker import NoReranker, OnnxReranker
 from wellread.encoders.runtime import CPU, choose_provider, device_name
 from wellread.hub import ModelFiles, ModelState, NotCached
 
 __all__ = [
     "Aligner",
+    "Checker",
     "Embedder",
+    "Inference",
     "Reranker",
     "Vectors",
     "describe_encoders",
     "is_served",
+    "open_checker",
     "open_embedder",
     "open_reranker",
 ]
@@ -40,6 +44,11 @@ def open_embedder(settings: Settings, observer: Observer = ignore) -> Embedder:
 def open_reranker(settings: Settings, observer: Observer = ignore) -> Reranker:
     """Nothing is downloaded or loaded until it is used."""
     return NoReranker() if settings.reranker == "none" else OnnxReranker(settings, observer)
+
+
+def open_checker(settings: Settings, observer: Observer = ignore) -> Checker:
+    """Nothing is downloaded or loaded until it is used."""
+    return NoChecker() if settings.checker == "none" else OnnxChecker(settings, observer)
 
 
 def is_served(embedder: str) -> bool:

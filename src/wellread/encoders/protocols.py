@@ -1,4 +1,4 @@
-"""What the rest of wellread asks of an embedder and a reranker."""
+"""What the rest of wellread asks of an embedder, a reranker and a checker."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -59,3 +59,21 @@ class Reranker(Protocol):
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         """A logit for each text: above 0, it more likely answers the query than not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Inference:
+    """The chances that a premise bears a claim out, and that it denies it. What is left is neither."""
+
+    entailment: float
+    contradiction: float
+
+
+class Checker(Protocol):
+    """Tells whether one text follows from another. Safe to call from several threads; loads on first use."""
+
+    def suits(self, text: str) -> bool:
+        """Whether it can read this. Loads nothing."""
+
+    def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+        """For each premise and claim."""
