@@ -56,7 +56,7 @@ def check_installation(settings: Settings) -> Iterator[Check]:
     yield from map(_model, describe_encoders(settings))
     try:
         check_model_spec(settings.model)
-        yield _model(describe_chat_model(settings))
+        yield _model(describe_chat_model(settings.model, settings))
     except WellreadError as error:
         yield Check("chat model", False, str(error))
     absent = (

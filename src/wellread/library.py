@@ -287,7 +287,7 @@ class Library:
     def _chat_model(self) -> ChatModel | None:
         with self._opening:
             if not self._chat_models:
-                self._chat_models.append(open_chat_model(self._settings, self._observer))
+                self._chat_models.append(open_chat_model(self._settings.model, self._settings, self._observer))
             return self._chat_models[0]
 
     def _find_sources(self, spellings: Sequence[str], user: User) -> list[sources.Source]:

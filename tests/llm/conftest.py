@@ -17,5 +17,5 @@ def tiny_gguf(tmp_path_factory):
     """The bytes of a GGUF file that llama.cpp can load."""
     work = tmp_path_factory.mktemp("tiny")
     settings = Settings(model=f"local:{write_folder(work / 'llama', tiny_llama())}", cache=work / "cache")
-    open_chat_model(settings).close()
-    return describe_chat_model(settings).path.read_bytes()
+    open_chat_model(settings.model, settings).close()
+    return describe_chat_model(settings.model, settings).path.read_bytes()

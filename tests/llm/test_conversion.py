@@ -27,9 +27,9 @@ def convert(tmp_path):
         settings = Settings(
             model=f"local:{write_folder(tmp_path / 'llama', files)}", cache=tmp_path / "cache"
         )
-        with closing(open_chat_model(settings, observer)) as model:
+        with closing(open_chat_model(settings.model, settings, observer)) as model:
             assert list(model.stream([Message("user", "ab")], 1))[-1].completion_tokens == 1
-        return describe_chat_model(settings).path
+        return describe_chat_model(settings.model, settings).path
 
     return convert_
 
@@ -91,7 +91,7 @@ def test_llama_3_slows_only_its_slow_rotations(convert):
 def test_what_cannot_be_converted_is_refused_before_its_weights_are_downloaded(hub, tmp_path, files, words):
     hub.models["acme/odd"] = files
     with pytest.raises(ModelError, match=f"{words}.*choose"):
-        open_chat_model(Settings(model="local:acme/odd", cache=tmp_path))
+        open_chat_model("local:acme/odd", Settings(cache=tmp_path))
     assert hub.downloads("model.safetensors") == 0
 
 

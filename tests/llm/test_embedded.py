@@ -24,7 +24,7 @@ from wellread.core.settings import Settings
 from wellread.llm import Message, open_chat_model
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
-stream = open_chat_model(Settings(model="{SMALL}", threads=1)).stream([Message("user", "{STORY}")], 2000)
+stream = open_chat_model("{SMALL}", Settings(threads=1)).stream([Message("user", "{STORY}")], 2000)
 try:
     print(repr(next(stream)), flush=True)
     if sys.argv[1] == "read on":
@@ -36,7 +36,7 @@ except KeyboardInterrupt:
 
 @pytest.fixture(scope="module")
 def model():
-    with closing(open_chat_model(Settings(model=SMALL, context_tokens=512, threads=1))) as model:
+    with closing(open_chat_model(SMALL, Settings(context_tokens=512, threads=1))) as model:
         yield model
 
 
@@ -142,7 +142,7 @@ def test_exit_or_ctrl_c_in_mid_reply_ends_the_process_cleanly(model, then, statu
 
 def test_a_closed_model_says_so(tiny_gguf, tmp_path):
     (tmp_path / "tiny.gguf").write_bytes(tiny_gguf)
-    model = open_chat_model(Settings(model=f"local:{tmp_path}"))
+    model = open_chat_model(f"local:{tmp_path}", Settings())
     model.close()
     model.close()
     with pytest.raises(ModelError, match="was closed"):
@@ -163,7 +163,7 @@ def test_a_gpu_that_fails_gives_way_to_the_cpu(tiny_gguf, tmp_path, monkeypatch,
     monkeypatch.setattr(embedded, "Server", WithBrokenGpu)
     monkeypatch.setattr(embedded, "find_gpu", lambda: "Acme GPU")
     (tmp_path / "tiny.gguf").write_bytes(tiny_gguf)
-    open_chat_model(Settings(model=f"local:{tmp_path}", device=device), reports.append).close()
+    open_chat_model(f"local:{tmp_path}", Settings(device=device), reports.append).close()
     assert attempts == tried
     assert reports == [Notice("Acme GPU cannot run the chat model; using the CPU.")] * tried.count(True)
 

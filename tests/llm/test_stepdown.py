@@ -26,7 +26,7 @@ def qwen(tiny_gguf):
 def choose(settings):
     """The hub id of the model that is opened, or `None`, and what the user is told."""
     reports = []
-    if model := open_chat_model(settings, reports.append):
+    if model := open_chat_model(settings.model, settings, reports.append):
         model.close()
     notices = [report.text for report in reports if isinstance(report, Notice)]
     return model and model.name.removeprefix("local:"), notices
@@ -51,7 +51,7 @@ def test_a_step_down_is_announced_once_and_then_needs_no_network(hub, settings, 
     hub.requests.clear()
     wait(monkeypatch, 1000 * HOUR)
     assert choose(settings) == (SMOL, [])
-    state = describe_chat_model(settings)
+    state = describe_chat_model(settings.model, settings)
     assert (state.name, state.path.suffix) == (f"local:{SMOL}", ".gguf")
     assert "HTTP 403" in state.notes[0]
     assert hub.requests == []
@@ -66,7 +66,7 @@ def test_with_no_model_the_answer_is_in_quotes_and_each_run_says_so(hub, setting
     chosen, (notice,) = choose(settings)
     assert chosen is None
     assert "--retry-models" in notice
-    assert describe_chat_model(settings).name == "none"
+    assert describe_chat_model(settings.model, settings).name == "none"
     assert hub.requests == []
 
 
@@ -95,7 +95,7 @@ def test_the_best_model_returns_once_the_user_has_fetched_it_by_name(hub, settin
     hub.models[QWEN] = qwen
     choose(Settings(model=f"local:{QWEN}", cache=settings.cache))
     assert choose(settings) == (QWEN, [])
-    assert describe_chat_model(settings).notes == ()
+    assert describe_chat_model(settings.model, settings).notes == ()
 
 
 def test_a_model_that_downloads_but_does_not_load_is_stepped_down_from(hub, settings):
@@ -126,7 +126,7 @@ def test_a_cache_that_cannot_be_written_still_gives_quotes(hub, settings, qwen):
 def test_a_model_that_the_user_named_is_never_swapped(hub, settings):
     hub.models = {QWEN: 403, SMOL: tiny_llama()}
     with pytest.raises(ModelError, match="refuses to serve"):
-        open_chat_model(Settings(model=f"local:{QWEN}", cache=settings.cache))
+        open_chat_model(f"local:{QWEN}", Settings(cache=settings.cache))
     assert not any(SMOL in path for _, path in hub.requests)
     assert not forget_step_down(settings)
 
@@ -134,7 +134,7 @@ def test_a_model_that_the_user_named_is_never_swapped(hub, settings):
 def test_a_runtime_that_cannot_be_imported_gives_quotes_before_any_download(hub, settings, qwen, monkeypatch):
     hub.models = {QWEN: qwen}
     monkeypatch.setitem(sys.modules, "xllamacpp", None)
-    assert "Cannot load llama.cpp" in describe_chat_model(settings).notes[0]
+    assert "Cannot load llama.cpp" in describe_chat_model(settings.model, settings).notes[0]
     chosen, notices = choose(settings)
     assert chosen is None
     assert "Cannot load llama.cpp" in notices[-1]

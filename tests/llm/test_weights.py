@@ -60,10 +60,10 @@ def test_a_local_file_is_used_where_it_lies(tiny_gguf, tmp_path, name):
     path = tmp_path.resolve() / name
     path.write_bytes(tiny_gguf)
     settings = Settings(model=f"local:{path}", cache=tmp_path / "cache")
-    model = open_chat_model(settings)
+    model = open_chat_model(settings.model, settings)
     model.close()
     assert model.name == settings.model
-    assert describe_chat_model(settings).path == path
+    assert describe_chat_model(settings.model, settings).path == path
     assert not settings.cache.exists()
 
 
@@ -73,5 +73,5 @@ def test_a_local_file_is_used_where_it_lies(tiny_gguf, tmp_path, name):
 def test_a_damaged_file_is_one_line_and_nothing_is_printed(tiny_gguf, tmp_path, capfd, kept, words):
     (tmp_path / "tiny.gguf").write_bytes(tiny_gguf[:kept])
     with pytest.raises(ModelError, match=f"^Cannot load .*tiny.gguf .*{words}.*; replace it"):
-        open_chat_model(Settings(model=f"local:{tmp_path / 'tiny.gguf'}"))
+        open_chat_model(f"local:{tmp_path / 'tiny.gguf'}", Settings())
     assert capfd.readouterr() == ("", "")

@@ -60,7 +60,7 @@ def draft_questions(
     except OSError as error:
         raise UsageError(f"Cannot write {path} ({error.strerror}); name another file.") from None
     try:
-        if (model := open_chat_model(settings, observer)) is None:
+        if (model := open_chat_model(settings.model, settings, observer)) is None:
             raise ModelError("Drafting questions needs a chat model; name one with --model.")
         with closing(model):
             return _write(count, path, model, settings.home, seed, observer)

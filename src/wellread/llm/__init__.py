@@ -5,7 +5,7 @@ from wellread.core.progress import Observer, ignore
 from wellread.core.settings import Settings
 from wellread.hub import ModelState
 from wellread.llm.embedded import EmbeddedModel
-from wellread.llm.protocols import ChatModel, Completed, Message
+from wellread.llm.protocols import ChatModel, Completed, Message, Schema, ToolCall, ToolSpec
 from wellread.llm.server import find_gpu
 from wellread.llm.specs import AUTO, NONE, check_model_spec, parse_local
 from wellread.llm.stepdown import cached_gguf, forget_step_down, open_best, read_steps, worth_trying
@@ -14,6 +14,9 @@ __all__ = [
     "ChatModel",
     "Completed",
     "Message",
+    "Schema",
+    "ToolCall",
+    "ToolSpec",
     "check_model_spec",
     "describe_chat_model",
     "forget_step_down",
@@ -21,25 +24,25 @@ __all__ = [
 ]
 
 
-def open_chat_model(settings: Settings, observer: Observer = ignore) -> ChatModel | None:
-    """Download, convert and load the model that the settings ask for. `None` means: answer in quotes."""
-    if settings.model == NONE:
+def open_chat_model(spec: str, settings: Settings, observer: Observer = ignore) -> ChatModel | None:
+    """Download, convert and load the model that `spec` names. `None` means: answer in quotes."""
+    if spec == NONE:
         return None
-    if settings.model == AUTO:
+    if spec == AUTO:
         return open_best(settings, observer)
-    return EmbeddedModel(parse_local(settings.model), settings, observer)
+    return EmbeddedModel(parse_local(spec), settings, observer)
 
 
-def describe_chat_model(settings: Settings) -> ModelState:
-    """The model that the next question would use, without loading it or contacting the network."""
+def describe_chat_model(spec: str, settings: Settings) -> ModelState:
+    """The model that `spec` would open, without loading it or contacting the network."""
     notes: tuple[str, ...] = ()
-    if settings.model == AUTO:
+    if spec == AUTO:
         specs = worth_trying(settings)
         notes = tuple(
             f"Stepped down from {name}. {step.reason}" for name, step in read_steps(settings).items()
         )
     else:
-        specs = [] if settings.model == NONE else [parse_local(settings.model)]
+        specs = [] if spec == NONE else [parse_local(spec)]
     if not specs:
         return ModelState("chat", NONE, None, "CPU", notes)
     try:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 
-from wellread.core.errors import ModelError
+from wellread.core.errors import ModelError, PromptTooLong
+from wellread.core.limits import Deadline
 from wellread.core.progress import Notice, Observer
 from wellread.core.settings import Settings
 from wellread.hub import ModelFiles, first_line
 from wellread.llm.header import Header, read_header
-from wellread.llm.protocols import Completed, Message
+from wellread.llm.protocols import Completed, Message, Schema, ToolSpec
 from wellread.llm.reasoning import CLOSE, OPEN, ReasoningFilter
 from wellread.llm.server import Chunk, Server, find_gpu, import_runtime
 from wellread.llm.specs import LocalSpec
@@ -40,8 +42,16 @@ class EmbeddedModel:
     def name(self) -> str:
         return self._name
 
-    def stream(self, messages: Sequence[Message], max_tokens: int) -> Generator[str | Completed, None, None]:
-        request = {
+    def stream(
+        self,
+        messages: Sequence[Message],
+        max_tokens: int,
+        *,
+        schema: Schema | None = None,
+        tools: Sequence[ToolSpec] = (),
+        deadline: Deadline | None = None,
+    ) -> Generator[str | Completed, None, None]:
+        request: Chunk = {
             "messages": [{"role": each.role, "content": self._as_text(each.content)} for each in messages],
             "max_tokens": max_tokens,
             "temperature": 0,
@@ -50,7 +60,11 @@ class EmbeddedModel:
             "chat_template_kwargs": {"enable_thinking": False},
             "stream_options": {"include_usage": True},
         }
-        with closing(self._server.chat(request)) as chunks:
+        if schema is not None:
+            request["response_format"] = {"type": "json_schema", "json_schema": {"schema": schema}}
+        if tools:
+            request["tools"] = [{"type": "function", "function": asdict(tool)} for tool in tools]
+        with closing(self._server.chat(request, deadline)) as chunks:
             yield from read_reply(chunks, self.name)
 
     def close(self) -> None:
@@ -88,7 +102,7 @@ def read_reply(chunks: Iterable[Chunk], model: str) -> Generator[str | Completed
 
 def _explain(error: Chunk, model: str) -> ModelError:
     if error.get("type") == "exceed_context_size_error":
-        return ModelError(
+        return PromptTooLong(
             f"The prompt has {error['n_prompt_tokens']:,} tokens, but {model} reads {error['n_ctx']:,}; "
             "shorten the question, lower evidence_tokens or raise context_tokens."
         )

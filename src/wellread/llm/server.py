@@ -11,7 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from wellread.core.errors import ModelError
+from wellread.core.errors import ModelError, OutOfTime
+from wellread.core.limits import Deadline
 from wellread.hub import first_line
 
 Chunk = dict[str, Any]
@@ -57,13 +58,13 @@ class Server:
         self._closed = False
         atexit.register(self.close)  # a thread still generating at exit aborts the process
 
-    def chat(self, request: Chunk) -> Generator[Chunk, None, None]:
-        """The chunks of a streamed chat completion. Closing the generator cancels it."""
+    def chat(self, request: Chunk, deadline: Deadline | None = None) -> Generator[Chunk, None, None]:
+        """The chunks of a streamed chat completion. Closing the generator cancels it, as does the deadline."""
         chunks: queue.SimpleQueue[Chunk | None] = queue.SimpleQueue()
         cancelled = threading.Event()
         try:
             threading.Thread(target=self._answer, args=(request, chunks, cancelled), daemon=True).start()
-            while (chunk := _next(chunks)) is not None:
+            while (chunk := _next(chunks, deadline)) is not None:
                 yield chunk
             if self._closed:
                 raise ModelError("The chat model was closed before it could answer; open it again.")
@@ -106,10 +107,11 @@ def _start(parameters: Any) -> Any:
     return server
 
 
-def _next(chunks: queue.SimpleQueue[Chunk | None]) -> Chunk | None:
-    while True:
+def _next(chunks: queue.SimpleQueue[Chunk | None], deadline: Deadline | None) -> Chunk | None:
+    while deadline is None or deadline.seconds_left:
         with suppress(queue.Empty):
             return chunks.get(timeout=_POLL_SECONDS)
+    raise OutOfTime("The chat model had not finished in time; raise max_seconds.")
 
 
 def _parameters(path: Path, context_tokens: int, threads: int, gpu: bool) -> Any:
