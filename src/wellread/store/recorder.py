@@ -1,7 +1,9 @@
 """Stores a run's events as they happen, without ever holding up its answer for long."""
 
+from contextlib import suppress
+
 from wellread.core.errors import StorageError
-from wellread.core.events import Event, Finished, Started, ToolFinished
+from wellread.core.events import Event, Finished, Started, ToolFinished, Understood, Wrote
 from wellread.core.progress import Notice, Observer
 from wellread.core.users import User
 from wellread.store import runs
@@ -12,7 +14,7 @@ LAST_PATIENCE_SECONDS = 5.0
 
 
 class Recorder:
-    """Commits only where a run could resume, so a half-written answer is never stored."""
+    """Commits where a run could resume. Text waits for `Finished`, so half an answer is never stored."""
 
     def __init__(self, catalog: Catalog, run_id: str, user: User, observer: Observer) -> None:
         self._catalog = catalog
@@ -23,14 +25,30 @@ class Recorder:
 
     def record(self, event: Event) -> Event:
         self._unsaved.append(event)
-        if isinstance(event, Started | ToolFinished | Finished):
-            last = isinstance(event, Finished)
-            try:
-                with self._catalog.write(LAST_PATIENCE_SECONDS if last else PATIENCE_SECONDS) as db:
-                    for unsaved in self._unsaved:
-                        runs.record(db, self._run_id, self._user, unsaved)
-                self._unsaved.clear()
-            except StorageError as error:
-                if last:
-                    self._observer(Notice(f"The answer was not stored. {error}"))
+        if isinstance(event, Finished):
+            self._save_last(self._unsaved, "answer")
+        elif isinstance(event, Started | Understood | ToolFinished):
+            with suppress(StorageError):  # they will go with the next
+                self._save(self._without_text(), PATIENCE_SECONDS)
+                self._unsaved = [unsaved for unsaved in self._unsaved if isinstance(unsaved, Wrote)]
         return event
+
+    def flush(self) -> None:
+        """Store what a run did before it failed or was cancelled. After a finished run, there is nothing."""
+        if unsaved := self._without_text():
+            self._save_last(unsaved, "trace")
+
+    def _without_text(self) -> list[Event]:
+        return [event for event in self._unsaved if not isinstance(event, Wrote)]
+
+    def _save_last(self, events: list[Event], what: str) -> None:
+        self._unsaved = []
+        try:
+            self._save(events, LAST_PATIENCE_SECONDS)
+        except StorageError as error:
+            self._observer(Notice(f"The {what} was not stored. {error}"))
+
+    def _save(self, events: list[Event], patience: float) -> None:
+        with self._catalog.write(patience) as db:
+            for event in events:
+                runs.record(db, self._run_id, self._user, event)

@@ -1,15 +1,21 @@
 """Each question's run: its events in order, from which it can be shown again or resumed."""
 
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, true, update
 
-from wellread.core.answers import Answer, Evidence
-from wellread.core.events import Event, Finished, Started, ToolFinished
+from wellread.core.answers import Answer, Citation, Evidence
+from wellread.core.errors import NotFound, UsageError
+from wellread.core.events import Event, Finished, ModelFinished, Started, ToolFinished, Understood
 from wellread.core.users import User
 from wellread.store.access import may_see
-from wellread.store.schema import citations, events, now, run_documents, runs, versions
+from wellread.store.schema import changes, citations, documents, events, now, run_documents, runs, versions
+from wellread.text.terms import key_terms, terms
+
+_MADE_FROM_EARLIER_TURNS = ("follow_up", "summary", "rework")
+_OWN_QUESTIONS = 50  # how far back a word is sought among those that the user typed
 
 
 def record(db: Connection, run_id: str, user: User, event: Event) -> None:
@@ -18,7 +24,7 @@ def record(db: Connection, run_id: str, user: User, event: Event) -> None:
         db.execute(insert(runs).values(id=run_id, status="running", started_at=now(), **row))
     elif db.scalar(select(runs.c.status).where(runs.c.id == run_id)) != "running":
         return  # its source was removed meanwhile, and nothing of that may be written back
-    elif isinstance(event, ToolFinished) and not _note_documents(db, run_id, event.evidence):
+    elif not _note_origins(db, run_id, event):
         db.execute(delete(runs).where(runs.c.id == run_id))
         return
     elif isinstance(event, Finished):
@@ -34,21 +40,76 @@ def record(db: Connection, run_id: str, user: User, event: Event) -> None:
 
 def trace(db: Connection, run_id: str, user: User) -> list[Event]:
     """Empty if it is another user's, or holds text that this user may no longer see."""
-    forbidden = exists().where(run_documents.c.run_id == run_id, ~may_see(user, run_documents.c.document_id))
-    stored = select(events.c.payload).join(runs).where(runs.c.id == run_id, ~forbidden)
-    if not user.admin:
-        stored = stored.where(runs.c.user_name == user.name)
-    return [_events().validate_python(payload) for payload in db.scalars(stored.order_by(events.c.position))]
+    stored = select(events.c.payload).join(runs).where(runs.c.id == run_id, readable(user))
+    return [revived(payload) for payload in db.scalars(stored.order_by(events.c.position))]
 
 
-def _note_documents(db: Connection, run_id: str, evidence: tuple[Evidence, ...]) -> bool:
-    """False if some of the evidence has been erased since it was found."""
-    pinned = {item.pin.version for item in evidence if item.pin}
-    owners = list(db.scalars(select(versions.c.document_id).where(versions.c.id.in_(pinned))))
-    noted = db.scalars(select(run_documents.c.document_id).where(run_documents.c.run_id == run_id))
-    if rows := [{"run_id": run_id, "document_id": document_id} for document_id in set(owners) - set(noted)]:
-        db.execute(insert(run_documents), rows)
+def find(db: Connection, prefix: str | None, user: User) -> str:
+    """The id of the one run that begins so, or without a prefix of the user's own latest."""
+    wanted = runs.c.id.startswith(prefix, autoescape=True) if prefix else runs.c.user_name == user.name
+    latest = select(runs.c.id).where(wanted, readable(user)).order_by(runs.c.started_at.desc())
+    found = db.scalars(latest.limit(2)).all()
+    if not found and prefix:
+        raise NotFound(f"There is no answer {prefix!r}; leave the id out for the latest.")
+    if not found:
+        raise NotFound("There is no answer to trace yet; ask a question first.")
+    if prefix and len(found) > 1:
+        raise UsageError(f"Several answers begin with {prefix!r}; give more of the id.")
+    return found[0]
+
+
+def readable(user: User) -> ColumnElement[bool]:
+    """The user's own runs, less those with text that they may no longer see. An admin reads all."""
+    if user.admin:
+        return true()
+    forbidden = exists().where(
+        run_documents.c.run_id == runs.c.id, ~may_see(user, run_documents.c.document_id)
+    )
+    return (runs.c.user_name == user.name) & ~forbidden
+
+
+def revived(payload: object) -> Event:
+    return _events().validate_python(payload)
+
+
+def _note_origins(db: Connection, run_id: str, event: Event) -> bool:
+    """Note whose text the event may hold. False if some of that has been erased since it was read."""
+    match event:
+        case ToolFinished(evidence=evidence):
+            return _note_pinned(db, run_id, evidence)
+        case Finished(answer):
+            _note_pinned(db, run_id, answer.citations)  # a reworked answer cites without searching
+        case Understood(question, summary):
+            return _note_borrowed(db, run_id, f"{question}\n{summary}")
+        case ModelFinished(reply=reply) if event.purpose in _MADE_FROM_EARLIER_TURNS:
+            return _note_borrowed(db, run_id, reply)
+    return True
+
+
+def _note_pinned(db: Connection, run_id: str, quotes: Sequence[Evidence | Citation]) -> bool:
+    pinned = {quote.pin.version for quote in quotes if quote.pin}
+    owners = db.scalars(select(versions.c.document_id).where(versions.c.id.in_(pinned))).all()
+    _note(db, run_id, owners)
     return len(owners) == len(pinned)
+
+
+def _note_borrowed(db: Connection, run_id: str, text: str) -> bool:
+    """A word that the user never typed may come from any document behind the session's earlier turns."""
+    run = db.execute(select(runs).where(runs.c.id == run_id)).one()
+    in_session = (runs.c.session == run.session) & (runs.c.user_name == run.user_name)
+    typed = select(runs.c.question).where(in_session).order_by(runs.c.started_at.desc()).limit(_OWN_QUESTIONS)
+    if set(key_terms(text)) <= set(terms("\n".join(db.scalars(typed)))):
+        return True
+    behind = select(run_documents.c.document_id).join(runs).where(in_session).distinct()
+    _note(db, run_id, db.scalars(behind).all())
+    erased = ~exists().where(documents.c.id == changes.c.document_id)
+    return not db.scalar(select(exists().where(changes.c.at >= run.started_at, erased)))
+
+
+def _note(db: Connection, run_id: str, document_ids: Iterable[int]) -> None:
+    noted = set(db.scalars(select(run_documents.c.document_id).where(run_documents.c.run_id == run_id)))
+    if rows := [{"run_id": run_id, "document_id": document_id} for document_id in set(document_ids) - noted]:
+        db.execute(insert(run_documents), rows)
 
 
 def _finish(db: Connection, answer: Answer) -> None:

@@ -1,0 +1,62 @@
+"""A user's sessions, read back from their runs."""
+
+from sqlalchemy import ColumnElement, Connection, and_, func, select
+
+from wellread.core.events import Finished, Understood
+from wellread.core.sessions import History, Session, Turn
+from wellread.core.users import User
+from wellread.store.runs import readable, revived
+from wellread.store.schema import events, runs
+
+MOST_TURNS = 40
+"""That are read at once. They are summarised long before there are so many."""
+
+
+def history(db: Connection, session: str, user: User, before: str) -> History:
+    """The user's finished turns before the run `before`, less any with text that they may no longer see."""
+    earlier = and_(_finished_by(user), runs.c.session == session)
+    if started_at := db.scalar(select(runs.c.started_at).where(runs.c.id == before)):
+        earlier &= runs.c.started_at < started_at
+    total = db.scalar(select(func.count()).where(earlier))
+    if not total:
+        return History()
+    summary, summarised = _latest_summary(db, earlier & readable(user))
+    # The count is too high once some of those turns have been erased, and must not hide the last turn.
+    turns = _latest_turns(db, earlier & readable(user), min(max(total - summarised, 1), MOST_TURNS))
+    return History(turns, summary, total - len(turns))
+
+
+def overview(db: Connection, user: User) -> list[Session]:
+    """The user's own, the one last spoken in first."""
+    found: dict[str, Session] = {}
+    asked = select(runs).where(_finished_by(user), readable(user)).order_by(runs.c.started_at)
+    for run in db.execute(asked):
+        so_far = found.pop(run.session, None)
+        question, turns = (so_far.question, so_far.turns) if so_far else (run.question, 0)
+        found[run.session] = Session(run.session, question, turns + 1, run.started_at, run.id)
+    return list(reversed(found.values()))
+
+
+def _finished_by(user: User) -> ColumnElement[bool]:
+    return and_(runs.c.user_name == user.name, runs.c.status != "running")
+
+
+def _latest_summary(db: Connection, among: ColumnElement[bool]) -> tuple[str, int]:
+    summarising = and_(events.c.type == "understood", events.c.payload["summarised"].as_integer() > 0)
+    latest = select(events.c.payload).join(runs).where(among, summarising).order_by(runs.c.started_at.desc())
+    payload = db.scalar(latest.limit(1))
+    return (payload["summary"], payload["summarised"]) if payload else ("", 0)
+
+
+def _latest_turns(db: Connection, among: ColumnElement[bool], count: int) -> tuple[Turn, ...]:
+    latest = select(runs.c.id, runs.c.question).where(among).order_by(runs.c.started_at.desc()).limit(count)
+    typed = {run.id: run.question for run in db.execute(latest)}
+    understood, answers = dict(typed), {}
+    stored = select(events).where(events.c.run_id.in_(typed), events.c.type.in_(["understood", "finished"]))
+    for row in db.execute(stored.order_by(events.c.position)):
+        match revived(row.payload):
+            case Understood(question):
+                understood[row.run_id] = question
+            case Finished(answer):
+                answers[row.run_id] = answer
+    return tuple(Turn(run, typed[run], understood[run], answers.get(run)) for run in reversed(typed))
