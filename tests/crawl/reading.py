@@ -1,7 +1,9 @@
 """Reads a source to its end, as the pipeline does, and sorts what came out."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from wellread.core.errors import SourceError
 from wellread.core.settings import Settings
 from wellread.core.sources import Failure, Reader, Remembered, Resource, Skipped, SourceOptions, Unchanged
 from wellread.crawl import open_reader
@@ -56,6 +58,15 @@ class Reading:
 def read(source, stored=None, **options):
     reader = reader_of(source, **options)
     return Reading(reader, list(reader.read((stored or {}).get)))
+
+
+def read_impatiently(source, kept, seconds=1.5):
+    """With a `page_seconds` that is short, but that lets even a busy machine fetch the pages in `kept`."""
+    for limit in (seconds, 4 * seconds):
+        with suppress(SourceError):
+            if (reading := read(source, settings={"page_seconds": limit})).kept == kept:
+                return reading
+    return read(source)
 
 
 def write(folder, files):

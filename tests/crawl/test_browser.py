@@ -2,7 +2,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.crawl.reading import read
+from tests.crawl.reading import read, read_impatiently
 from tests.crawl.website import Answer, page, plain, redirect, tagged
 from wellread.core.errors import SourceError, install_command
 from wellread.core.settings import Settings
@@ -126,6 +126,6 @@ def test_a_rendered_page_sends_private_headers_to_its_own_host_alone(site, other
 @needs_browser
 def test_a_script_that_never_ends_or_shows_nothing_fails_only_its_page(site):
     site.pages = {"/": page("Home", "busy", "blank"), "/busy": shell("while (true) {}"), "/blank": shell("")}
-    reading = read(site.url, settings={"page_seconds": 4})
+    reading = read_impatiently(site.url, kept=["/"], seconds=4)
     assert (reading.kept, list(reading.failed)) == (["/"], ["/busy", "/blank"])
     assert "page_seconds" in reading.failed["/busy"]

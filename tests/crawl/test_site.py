@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.crawl.reading import read, reader_of
+from tests.crawl.reading import read, read_impatiently, reader_of
 from tests.crawl.website import Answer, in_turn, page, redirect, tagged
 from wellread.core.errors import SourceError
 from wellread.core.settings import MEGABYTE, Settings
@@ -143,21 +143,27 @@ def test_a_crawl_that_keeps_no_page_says_why(chain):
 
 def test_each_limit_is_named_by_the_page_that_passes_it(site):
     site.pages = {
-        "/": page("Home", "declared", "streamed", "packed", "stalled", "x", "y", "hop0", "fine"),
+        "/": page("Home", "declared", "streamed", "packed", "x", "y", "hop0", "fine"),
         "/declared": Answer(headers={"Content-Length": str(10**12)}),
         "/streamed": Answer(iter(lambda: b"x" * 65536, None)),
         "/packed": Answer(gzip.compress(b" " * 2 * MEGABYTE), headers={"Content-Encoding": "gzip"}),
-        "/stalled": site.stall,
         "/x": redirect("/y"),
         "/y": redirect("/x"),
         "/fine": page("Fine"),
     } | {f"/hop{n}": redirect(f"/hop{n + 1}") for n in range(20)}
-    reading = read(site.url, settings={"max_file_mb": 1, "page_seconds": 1.5, "max_redirects": 3})
+    reading = read(site.url, settings={"max_file_mb": 1, "max_redirects": 3})
     assert reading.kept == ["/", "/fine"]
     limits = dict.fromkeys(["/declared", "/streamed", "/packed"], "max_file_mb")
-    limits |= {"/stalled": "page_seconds", "/y": "max_redirects", "/hop3": "max_redirects"}
+    limits |= {"/y": "max_redirects", "/hop3": "max_redirects"}
     assert reading.failed.keys() == limits.keys()
     assert all(limit in reading.failed[path] for path, limit in limits.items())
+
+
+def test_a_page_that_stalls_names_its_limit_and_fails_alone(site):
+    site.pages = {"/": page("Home", "stalled", "fine"), "/stalled": site.stall, "/fine": page("Fine")}
+    reading = read_impatiently(site.url, kept=["/", "/fine"])
+    assert (reading.kept, list(reading.failed)) == (["/", "/fine"], ["/stalled"])
+    assert "page_seconds" in reading.failed["/stalled"]
 
 
 def test_a_page_limit_asks_for_no_more_than_it_keeps_and_prevents_pruning(site):

@@ -105,7 +105,8 @@ def test_a_killed_download_is_repeated_and_leaves_no_litter(hub, cache, tmp_path
     assert not list(tmp_path.rglob("*.incomplete"))
 
 
-def test_a_second_process_waits_for_the_first_and_shares_its_download(hub, cache):
+def test_a_second_process_waits_for_the_first_and_shares_its_download(hub, cache, monkeypatch):
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "600")  # the first is held for as long as the second takes
     hub.may_finish.clear()
     first = start(FETCH, cache)
     assert hub.halfway.wait(60)

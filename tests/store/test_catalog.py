@@ -57,9 +57,9 @@ def test_a_full_disk_is_named_and_the_transaction_undone(catalog):
 
 
 def test_while_another_process_writes_search_answers_and_add_says_why_not(open_library, folder, monkeypatch):
-    monkeypatch.setattr("wellread.store.catalog.BUSY_SECONDS", 0.1)
     first = open_library()
-    first.add(folder({"a.md": "The gate code is 4417."}))
+    first.add(folder({"a.md": "The gate code is 4417."}))  # its own threads must be able to wait their turn
+    monkeypatch.setattr("wellread.store.catalog.BUSY_SECONDS", 0.1)
     with connect(first.home) as writer:
         writer.execute("BEGIN IMMEDIATE")
         second = open_library()
