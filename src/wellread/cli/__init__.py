@@ -1,14 +1,10 @@
 """The command line: it parses, calls the library, and shows what comes back."""
 
-import sys
-
-INTERRUPTED = 130
+from wellread.cli import interrupts
 
 
 def main() -> None:
-    try:
+    with interrupts.ending_quietly():
         from wellread.cli.app import run  # here, so that even the earliest Ctrl-C is quiet
 
         run()
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)

@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
-from wellread.cli import asking, evaluating, exploring, library_commands, output, searching
+from wellread.cli import asking, evaluating, exploring, interrupts, library_commands, output, searching
 from wellread.core.errors import UsageError, WellreadError
 
 WRONG_USAGE = 2
+_OUTLIVE_CTRL_C = {"chat"}  # there it stops only the answer in hand
 
 
 def build_app() -> typer.Typer:
@@ -43,7 +44,7 @@ def run() -> None:
             output.print_json({"error": "Wrong usage; stderr says how."})
         raise
     except Exception as error:
-        if os.environ.get("WELLREAD_DEBUG"):
+        if interrupts.caused(error) or os.environ.get("WELLREAD_DEBUG"):
             raise
         with suppress(OSError):  # the failure may be that there is nowhere to write
             output.error(_explained(error), as_json)
@@ -59,11 +60,14 @@ def _show_version(asked: bool) -> None:
 
 
 def _wellread(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
     """Reads your documentation and answers with cited, checked sentences."""
+    if context.invoked_subcommand in _OUTLIVE_CTRL_C:
+        interrupts.hand_over()
 
 
 def _explained(error: Exception) -> str:
