@@ -55,7 +55,7 @@ def find(db: Connection, prefix: str | None, user: User) -> str:
         raise NotFound("There is no answer to trace yet; ask a question first.")
     if prefix and len(found) > 1:
         raise UsageError(f"Several answers begin with {prefix!r}; give more of the id.")
-    return found[0]
+    return str(found[0])
 
 
 def readable(user: User) -> ColumnElement[bool]:

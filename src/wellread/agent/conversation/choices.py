@@ -21,7 +21,7 @@ def chosen(reply: str, choices: Sequence[str]) -> str | None:
     if not choices or _REFUSING.search(reply) or _ASKING.match(reply):
         return None
     said = re.sub(r"(?i)(?<=\S)\s+ones?\b", "", _FILLERS.sub(" ", reply)).strip(" \t.,!?#()[]")
-    position = _position(said.lower(), len(choices))
+    position = position_of(said.lower(), len(choices))
     if position is not None and 1 <= position <= len(choices):
         return choices[position - 1]
     wanted = set(key_terms(said))
@@ -32,7 +32,8 @@ def chosen(reply: str, choices: Sequence[str]) -> str | None:
     return next((found[0] for found in (fitting, exact) if wanted and len(found) == 1), None)
 
 
-def _position(word: str, count: int) -> int | None:
+def position_of(word: str, count: int) -> int | None:
+    """From 1, in a list of `count` things."""
     if numbered := _NUMBERED.fullmatch(word):
         return int(numbered[1])
     for names in (_ORDINALS, _CARDINALS):

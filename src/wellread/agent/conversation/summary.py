@@ -1,0 +1,63 @@
+"""Folds a session's oldest turns into a summary, once they outgrow the budget."""
+
+from collections.abc import Sequence
+
+from wellread.agent import prompts
+from wellread.agent.consulting import Consult, Steps
+from wellread.agent.conversation import subjects
+from wellread.agent.conversation.grammar import parse, things
+from wellread.agent.conversation.rewrites import covers
+from wellread.core.events import Decided
+from wellread.core.sessions import History, Turn
+from wellread.llm.protocols import Message
+
+KEPT_TURNS = 3
+_FEWEST_FOLDED = 4  # so that a small budget does not cost a model call every turn
+_MOST_KEPT = 30  # fewer than the store reads back
+_SUMMARY_SHARE = 4  # it may take a quarter of the budget
+_QUESTION_TOKENS = 40
+_CHARACTERS_A_TOKEN = 4
+
+
+def within_budget(history: History, consult: Consult, budget_tokens: int) -> Steps[History]:
+    """Only the earlier summary and the turns since are read, so the cost does not grow with the session."""
+    old = history.turns[:-KEPT_TURNS]
+    spent = tokens_in(" ".join([history.summary, *(turn.understood for turn in history.turns)]))
+    if len(old) < _FEWEST_FOLDED or (spent <= budget_tokens and len(history.turns) < _MOST_KEPT):
+        return history
+    yield Decided("prompt", "summarise", f"{len(old)} old turns no longer fit in the history")
+    room = max(budget_tokens // _SUMMARY_SHARE, 1)
+    lines = [history.summary, *(clipped(turn.understood, _QUESTION_TOKENS) for turn in old)]
+    conversation = "\n".join(filter(None, lines))
+    request = Message("user", prompts.read("summary").format(conversation=conversation))
+    summary = " ".join(((yield from consult("summary", [request], room)) or "").split())
+    if not _is_faithful(summary, conversation):
+        summary = _subjects_of(old, history.summary)
+    return History(history.turns[-KEPT_TURNS:], clipped(summary, room), history.summarised + len(old))
+
+
+def tokens_in(text: str) -> int:
+    """Roughly, since there may be no model to count them."""
+    return -(-len(text.encode()) // _CHARACTERS_A_TOKEN)
+
+
+def clipped(text: str, tokens: int) -> str:
+    text = " ".join(text.split())
+    if tokens_in(text) <= tokens:
+        return text
+    cut = text.encode()[: tokens * _CHARACTERS_A_TOKEN].decode(errors="ignore")
+    return cut.rsplit(" ", 1)[0].rstrip(",;")
+
+
+def _is_faithful(summary: str, conversation: str) -> bool:
+    """It is a statement, no name or number in it is new, and neither are most of its nouns."""
+    nouns = [word for word in parse(summary) if word.role == "noun"]
+    new = [word for word in nouns if not covers(conversation, word.text)]
+    invents = any(word.is_name or word.text[0].isdigit() for word in new)
+    return 2 * len(new) < len(nouns) and not invents and "?" not in summary and summary.isprintable()
+
+
+def _subjects_of(turns: Sequence[Turn], earlier_summary: str) -> str:
+    """The latest first, so that it is the oldest that are clipped."""
+    found = [subjects.spoken(phrase) for turn in reversed(turns) for phrase in things(turn.understood)]
+    return "; ".join(dict.fromkeys(filter(None, [*found, *earlier_summary.split("; ")])))
