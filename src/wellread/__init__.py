@@ -11,6 +11,7 @@ from wellread.core.events import Event, Finished, Started, Wrote
 from wellread.core.graphs import Concept, Connection, Topic
 from wellread.core.progress import Notice, Progress
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
+from wellread.core.sessions import Session
 from wellread.core.users import User
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ __all__ = [
     "NotFound",
     "Notice",
     "Progress",
+    "Session",
     "SourceError",
     "Started",
     "Status",

@@ -22,6 +22,7 @@ from wellread.core.errors import NotFound, StorageError, UsageError
 from wellread.core.events import Event, Finished, Started
 from wellread.core.progress import Notice, Progress, ignore
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
+from wellread.core.sessions import Session
 from wellread.core.settings import load_settings
 from wellread.core.sources import Render, SourceOptions
 from wellread.core.users import OWNER, User
@@ -31,7 +32,7 @@ from wellread.graph.survey import survey
 from wellread.ingest.pipeline import Pipeline, Request
 from wellread.llm import ChatModel, check_model_spec, forget_step_down, open_chat_model
 from wellread.search.searcher import Searcher
-from wellread.store import documents, nodes, passages, removal, runs, sources, table_files, vectors
+from wellread.store import documents, nodes, passages, removal, runs, sessions, sources, table_files, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
@@ -213,6 +214,16 @@ class Library:
             raise NotFound(f"There is no answer {answer_id!r}; ask the question again.")
         return _answer(trace if isinstance(trace[-1], Finished) else self._run(trace[0], trace, user))
 
+    def trace(self, answer_id: str | None = None, *, user: User = OWNER) -> list[Event]:
+        """The events of a run, finished or not. The start of an id will do; without one, the latest."""
+        with self._catalog.read() as db:
+            return runs.trace(db, runs.find(db, query_text(answer_id or ""), user), user)
+
+    def sessions(self, *, user: User = OWNER) -> list[Session]:
+        """The user's own, the latest first."""
+        with self._catalog.read() as db:
+            return sessions.overview(db, user)
+
     def show(self, location: Location, *, user: User = OWNER) -> StoredDocument:
         """A document as it was read, by its URI or path."""
         [spelling] = strings("document", location)
@@ -287,7 +298,9 @@ class Library:
     def _chat_model(self) -> ChatModel | None:
         with self._opening:
             if not self._chat_models:
-                self._chat_models.append(open_chat_model(self._settings.model, self._settings, self._observer))
+                self._chat_models.append(
+                    open_chat_model(self._settings.model, self._settings, self._observer)
+                )
             return self._chat_models[0]
 
     def _find_sources(self, spellings: Sequence[str], user: User) -> list[sources.Source]:

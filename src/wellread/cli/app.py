@@ -1,6 +1,5 @@
 """Puts the commands together, and turns any failure into one line and an exit status."""
 
-import errno
 import os
 import sys
 from contextlib import suppress
@@ -8,8 +7,18 @@ from typing import Annotated
 
 import typer
 
-from wellread.cli import asking, evaluating, exploring, interrupts, library_commands, output, searching
-from wellread.core.errors import UsageError, WellreadError
+from wellread.cli import (
+    asking,
+    chatting,
+    evaluating,
+    exploring,
+    interrupts,
+    library_commands,
+    output,
+    searching,
+    tracing,
+)
+from wellread.core.errors import UsageError
 
 WRONG_USAGE = 2
 _OUTLIVE_CTRL_C = {"chat"}  # there it stops only the answer in hand
@@ -26,6 +35,8 @@ def build_app() -> typer.Typer:
     for command in (
         library_commands.add,
         asking.ask,
+        chatting.chat,
+        tracing.trace,
         searching.search,
         exploring.graph,
         *library_commands.OTHERS,
@@ -47,7 +58,7 @@ def run() -> None:
         if interrupts.caused(error) or os.environ.get("WELLREAD_DEBUG"):
             raise
         with suppress(OSError):  # the failure may be that there is nowhere to write
-            output.error(_explained(error), as_json)
+            output.error(output.explained(error), as_json)
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else 1)
 
 
@@ -68,11 +79,3 @@ def _wellread(
     """Reads your documentation and answers with cited, checked sentences."""
     if context.invoked_subcommand in _OUTLIVE_CTRL_C:
         interrupts.hand_over()
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, WellreadError):
-        return str(error)
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "The disk is full; free some space and run the command again."
-    return f"Unexpected {type(error).__name__}: {error}. Set WELLREAD_DEBUG=1 for a traceback to report."

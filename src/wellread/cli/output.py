@@ -1,5 +1,6 @@
 """Results go to stdout; progress, notices and errors go to stderr."""
 
+import errno
 import json
 import re
 import sys
@@ -7,6 +8,8 @@ from dataclasses import asdict, is_dataclass
 from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING
+
+from wellread.core.errors import WellreadError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -42,6 +45,14 @@ def error(text: str, as_json: bool = False) -> None:
     notice(text, "red")
     if as_json:
         print_json({"error": text})
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, WellreadError):
+        return str(error)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full; free some space and run the command again."
+    return f"Unexpected {type(error).__name__}: {error}. Set WELLREAD_DEBUG=1 for a traceback to report."
 
 
 def _jsonable(value: object) -> object:

@@ -33,7 +33,6 @@ class Session:
     id: str
     question: str
     """Its first."""
-    turns: int
+    answers: tuple[str, ...]
+    """Their ids, oldest first."""
     last_asked_at: datetime
-    last_answer: str
-    """The id of its latest answer."""

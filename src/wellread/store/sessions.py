@@ -1,5 +1,7 @@
 """A user's sessions, read back from their runs."""
 
+from collections import defaultdict
+
 from sqlalchemy import ColumnElement, Connection, and_, func, select
 
 from wellread.core.events import Finished, Understood
@@ -28,13 +30,14 @@ def history(db: Connection, session: str, user: User, before: str) -> History:
 
 def overview(db: Connection, user: User) -> list[Session]:
     """The user's own, the one last spoken in first."""
-    found: dict[str, Session] = {}
-    asked = select(runs).where(_finished_by(user), readable(user)).order_by(runs.c.started_at)
-    for run in db.execute(asked):
-        so_far = found.pop(run.session, None)
-        question, turns = (so_far.question, so_far.turns) if so_far else (run.question, 0)
-        found[run.session] = Session(run.session, question, turns + 1, run.started_at, run.id)
-    return list(reversed(found.values()))
+    finished = select(runs).where(_finished_by(user), readable(user)).order_by(runs.c.started_at.desc())
+    turns = defaultdict(list)
+    for run in db.execute(finished):
+        turns[run.session].append(run)
+    return [
+        Session(session, asked[-1].question, tuple(run.id for run in reversed(asked)), asked[0].started_at)
+        for session, asked in turns.items()
+    ]
 
 
 def _finished_by(user: User) -> ColumnElement[bool]:

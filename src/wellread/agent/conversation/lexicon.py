@@ -65,8 +65,9 @@ ASPECTS = _stems(
     """advantage alternative application argument benefit catch cause caveat characteristic code component
     con consequence cost default definition detail difference disadvantage downside drawback effect evidence
     example factor feature function future history impact importance issue kind limit limitation maximum
-    meaning method minimum name option origin parameter price pro problem purpose reason relationship variable flag field class command
+    meaning method minimum name option origin parameter price pro problem purpose reason relationship
     requirement result risk role sample setting side signature similarity snippet step symptom syntax thing
-    trade-off tradeoff treatment type unit use value variation variety version way workaround"""
+    trade-off tradeoff treatment type unit use value variation variety version way workaround class command field flag
+    variable"""
 )
 """Nouns that are incomplete until it is said what they are of."""

@@ -1,0 +1,37 @@
+"""The chat command."""
+
+from typing import Annotated
+
+import typer
+
+from wellread.cli import output
+from wellread.cli.options import Home, Model, StrongModel, opened
+from wellread.core.answers import Strategy
+
+
+def chat(
+    session: Annotated[
+        str | None, typer.Option(metavar="ID", help="Take up this session, or start one with this name.")
+    ] = None,
+    sources: Annotated[
+        list[str] | None,
+        typer.Option("--from", metavar="SOURCE", help="Answer from this alone, adding it if it is absent."),
+    ] = None,
+    strategy: Annotated[Strategy, typer.Option(help="plain is textbook RAG, kept as a yardstick.")] = "auto",
+    model: Model = None,
+    strong_model: StrongModel = None,
+    home: Home = None,
+) -> None:
+    """Ask questions that follow on from one another. Sessions are saved."""
+    from wellread.cli import views
+    from wellread.cli.chat_loop import Chat
+    from wellread.llm import check_model_spec
+
+    for spec in filter(None, (model, strong_model)):
+        check_model_spec(spec)  # before a long crawl, not after it
+    with opened(home, model=model, strong_model=strong_model) as (library, display):
+        if sources and (report := library.ensure(*sources)).seconds:
+            display.clear()
+            views.add_report(report, output.console(stderr=True))
+        whole = Chat(library, display, sources or (), strategy).run(session)
+    raise typer.Exit(0 if whole else 1)

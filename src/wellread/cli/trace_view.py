@@ -1,0 +1,151 @@
+"""A run's events as a timeline."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rich.table import Table
+from rich.text import Text
+
+from wellread.cli import formatting, output
+from wellread.cli.views import counted
+from wellread.core.answers import Answer, Evidence
+from wellread.core.events import (
+    Decided,
+    Event,
+    Finished,
+    ModelFinished,
+    ModelStarted,
+    Started,
+    ToolFinished,
+    ToolStarted,
+    Understood,
+)
+
+BEST_RESULTS = 3
+LINE_CHARACTERS = 300
+_VERDICTS = {"supported": ("✓", "green"), "unsupported": ("?", "yellow"), "contradicted": ("✗", "red")}
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    label: str
+    lines: list[Text] = field(default_factory=list)
+    seconds: float | None = None
+
+
+def show(events: Sequence[Event]) -> None:
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_column(style="bold cyan", no_wrap=True)
+    table.add_column(style="dim", justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
+    for entry in _entries(events):
+        took = "" if entry.seconds is None else f"{entry.seconds:.2f} s"
+        table.add_row(output.printable(entry.label), took, Text("\n").join(entry.lines))
+    output.console().print(table)
+
+
+def _entries(events: Sequence[Event]) -> Iterator[_Entry]:
+    for at, event in enumerate(events):
+        match event:
+            case Started():
+                yield _question(event)
+            case Understood():
+                yield from _understood(event, events[0])
+            case Decided(about, choice, reason):
+                yield _Entry(about, [_line(choice) + _line(f"— {reason}", "dim", " ")])
+            case ToolStarted():
+                yield _tool(event, _ending(events[at + 1 :], ToolStarted, ToolFinished))
+            case ModelStarted() if not _ending(events[at + 1 :], ModelStarted, ModelFinished):
+                yield _Entry(event.purpose.replace("_", "-"), [_line(event.model), _cut_short()])
+            case ModelFinished():
+                yield _model(event)
+            case Finished(answer):
+                yield _Entry("result", list(_result(answer)), answer.usage.seconds)
+    if not isinstance(events[-1], Finished):
+        yield _Entry("result", [_line("None: the run failed, was stopped, or is still going.", "yellow")])
+
+
+def _ending(later: Sequence[Event], start: type[Event], end: type[Event]) -> Event | None:
+    """A call that was cut short has none, though the run may have been resumed with another."""
+    following = next((event for event in later if isinstance(event, (start, end))), None)
+    return following if isinstance(following, end) else None
+
+
+def _question(task: Started) -> _Entry:
+    how = [f"answer {task.id}", f"session {task.session}", task.strategy + ", brief" * task.brief]
+    lines = [_line(task.question, "bold"), _line(" · ".join(how), "dim")]
+    return _Entry("question", lines + [_line(f"from {formatting.short(uri)}", "dim") for uri in task.sources])
+
+
+def _understood(event: Understood, task: Event) -> Iterator[_Entry]:
+    if event.summary:
+        yield _Entry(
+            "history", [_line(event.summary), _line(f"of {counted(event.summarised, 'turn')}", "dim")]
+        )
+    is_same = isinstance(task, Started) and task.question == event.question
+    yield _Entry("taken as", [_line("it stands", "dim") if is_same else _line(event.question, "bold")])
+
+
+def _tool(call: ToolStarted, result: Event | None) -> _Entry:
+    given = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items())
+    lines = [_line(f"{call.tool_name}({', '.join(given)})")]
+    if not isinstance(result, ToolFinished):
+        return _Entry("tool", [*lines, _cut_short()])
+    lines += [_found(rank, item) for rank, item in enumerate(result.evidence[:BEST_RESULTS], 1)]
+    if result.error:
+        lines.append(_line(f"failed: {result.error}", "red"))
+    elif not result.evidence:
+        lines.append(_line("nothing found", "yellow"))
+    elif len(result.evidence) > BEST_RESULTS:
+        lines.append(_line(f"and {len(result.evidence) - BEST_RESULTS} more", "dim"))
+    if result.unknown_names:
+        lines.append(_line(f"nowhere in the library: {', '.join(result.unknown_names)}", "yellow"))
+    return _Entry("tool", lines, result.latency_ms / 1000)
+
+
+def _found(rank: int, item: Evidence) -> Text:
+    hit = item.as_hit()
+    score = f"score {item.score:.2f}" if item.relevance is None else f"relevance {item.relevance:.1f}"
+    title = _line(formatting.title(hit)) + _line(score, "dim", "  ")
+    return Text.assemble((f"{rank}. ", "green"), title, "\n   ", formatting.place(hit))
+
+
+def _model(call: ModelFinished) -> _Entry:
+    spent = _tokens(call.prompt_tokens, call.completion_tokens, call.cost)
+    lines = [_line(call.model) + _line(f"· {spent}", "dim", " ")]
+    if call.reply:
+        lines.append(_line(f"“{formatting.clipped(call.reply, LINE_CHARACTERS - 10)}”", "italic"))
+    lines += [_line(f"dropped: {sentence}", "yellow") for sentence in call.dropped]
+    if call.error:
+        lines.append(_line(f"failed: {call.error}", "red"))
+    return _Entry(call.purpose.replace("_", "-"), lines, call.latency_ms / 1000)
+
+
+def _result(answer: Answer) -> Iterator[Text]:
+    usage = answer.usage
+    facts = [answer.status + ", cut short" * answer.truncated, f"risk {answer.risk:.2f}"]
+    facts.append(counted(usage.model_calls, "model call"))
+    if usage.model_calls:
+        facts.append(_tokens(usage.prompt_tokens, usage.completion_tokens, usage.cost))
+    yield _line(" · ".join(facts), "bold")
+    for claim in answer.claims:
+        mark, colour = _VERDICTS.get(claim.verdict, ("·", "dim"))
+        note = "".join(f"[{n}]" for n in claim.citations) if claim.verdict == "supported" else claim.verdict
+        yield Text.assemble((mark, colour), _line(claim.text, before=" "), " ", (note, colour))
+    if not answer.claims:
+        yield _line(answer.text)
+    for citation in answer.citations:
+        yield Text.assemble((f"[{citation.n}] ", "green"), formatting.place(citation))
+
+
+def _tokens(read: int, written: int, cost: float | None) -> str:
+    return f"{read:,} tokens in, {written:,} out" + ("" if cost is None else f" · cost {cost:.6f}")
+
+
+def _cut_short() -> Text:
+    return _line("did not finish", "yellow")
+
+
+def _line(text: str, style: str = "", before: str = "") -> Text:
+    return Text.assemble(before, (formatting.clipped(text, LINE_CHARACTERS), style))
