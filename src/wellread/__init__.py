@@ -5,7 +5,7 @@ What this module exports is the whole public interface.
 
 from typing import TYPE_CHECKING
 
-from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Why
+from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Judgement, Why
 from wellread.core.errors import ModelError, NotFound, SourceError, StorageError, UsageError, WellreadError
 from wellread.core.events import Event, Finished, Started, Wrote
 from wellread.core.graphs import Concept, Connection, Topic
@@ -40,6 +40,7 @@ __all__ = [
     "Finished",
     "Hit",
     "Hop",
+    "Judgement",
     "KnowledgeGraph",
     "Library",
     "ModelError",

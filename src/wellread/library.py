@@ -11,12 +11,13 @@ from urllib.parse import quote
 
 from wellread import crawl, doctor
 from wellread.agent import loop
+from wellread.agent.judge import Judge, texts
 from wellread.agent.packing import Packer
 from wellread.agent.planners import PLANNERS
 from wellread.agent.scratchpad import Scratchpad
 from wellread.agent.tools import Toolbox, search_tool
 from wellread.agent.writer import Writer
-from wellread.core.answers import Answer, Hit, SearchMode, Strategy
+from wellread.core.answers import Answer, Hit, Judgement, SearchMode, Strategy
 from wellread.core.arguments import Location, at_least, moment, one_of, query_text, strings
 from wellread.core.errors import NotFound, StorageError, UsageError
 from wellread.core.events import Event, Finished, Started
@@ -26,7 +27,7 @@ from wellread.core.sessions import Session
 from wellread.core.settings import load_settings
 from wellread.core.sources import Render, SourceOptions
 from wellread.core.users import OWNER, User
-from wellread.encoders import open_embedder, open_reranker
+from wellread.encoders import open_checker, open_embedder, open_reranker
 from wellread.graph.knowledge import KnowledgeGraph
 from wellread.graph.survey import survey
 from wellread.ingest.pipeline import Pipeline, Request
@@ -60,6 +61,7 @@ class Library:
         self._observer = on_progress or ignore
         self._embedder = open_embedder(self._settings, self._observer)
         self._reranker = open_reranker(self._settings, self._observer)
+        self._judge = Judge(open_checker(self._settings, self._observer), self._embedder)
         self._chat_models: list[ChatModel | None] = []
         self._has_searched = False
         self._opening = threading.Lock()
@@ -223,6 +225,22 @@ class Library:
         """The user's own, the latest first."""
         with self._catalog.read() as db:
             return sessions.overview(db, user)
+
+    def check(
+        self,
+        text: str,
+        *,
+        evidence: Iterable[str] | None = None,
+        question: str | None = None,
+        user: User = OWNER,
+    ) -> Judgement:
+        """Judge each sentence of a text by `evidence`, or without that by what a search for it finds."""
+        question = query_text(question or "")
+        if evidence is not None:
+            return texts.check_against(self._judge, text, question, evidence)
+        if not self.status(user=user).passages:
+            raise NotFound("The library has nothing to check against; add a source, or give evidence.")
+        return texts.check_by_search(self._judge, text, question, self._searcher(user, Filters()).search)
 
     def show(self, location: Location, *, user: User = OWNER) -> StoredDocument:
         """A document as it was read, by its URI or path."""

@@ -57,6 +57,12 @@ class Segmenter:
         return [segment for segment in segments if segment.text.strip()]
 
 
+def segments(text: str) -> list[Segment]:
+    """Those of a text that is already whole."""
+    segmenter = Segmenter()
+    return [*segmenter.feed(text), *segmenter.finish(cut_off=False)]
+
+
 def _unmarked(sentence: str) -> str:
     """Without the model's own citation marks, which are not to be trusted. `row[2]` is not one."""
     code = unbreakable(sentence)

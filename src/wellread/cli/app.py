@@ -10,6 +10,7 @@ import typer
 from wellread.cli import (
     asking,
     chatting,
+    checking,
     evaluating,
     exploring,
     interrupts,
@@ -38,6 +39,7 @@ def build_app() -> typer.Typer:
         chatting.chat,
         tracing.trace,
         searching.search,
+        checking.check,
         exploring.graph,
         *library_commands.OTHERS,
     ):

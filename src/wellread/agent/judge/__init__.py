@@ -1,26 +1,23 @@
 """Decides whether evidence bears a sentence out, and which excerpts to cite for it."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import lru_cache
 
 from wellread.agent.excerpts import Excerpt
+from wellread.agent.judge.assertions import assertion
+from wellread.agent.judge.disputes import find_disputes
+from wellread.agent.judge.english import judge_english
+from wellread.agent.judge.findings import BASELESS, NOTHING_ASSERTED, Finding
+from wellread.agent.judge.risk import overall_risk
 from wellread.agent.judge.support import find_support
 from wellread.agent.likeness import Likeness
 from wellread.agent.segments import Segment
-from wellread.core.answers import Verdict
 from wellread.encoders import Checker, Embedder
+from wellread.text.language import ENGLISH, language_of
 
 __all__ = ["Finding", "Judge", "overall_risk"]
 
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    verdict: Verdict
-    """`unchecked` is for a sentence that asserts nothing, such as "Here are the steps:"."""
-    risk: float
-    excerpts: tuple[Excerpt, ...]
-    """Those that bear the claim out, or that contradict it."""
+_language_of = lru_cache(maxsize=256)(language_of)
 
 
 class Judge:
@@ -30,18 +27,30 @@ class Judge:
 
     def check(self, segment: Segment, question: str, evidence: Sequence[Excerpt]) -> Finding:
         """Judge one sentence or code block of an answer."""
-        support = find_support(segment, question, evidence, Likeness(self._embedder))
-        if support.sufficient:
-            return Finding("supported", 1 - support.coverage, support.excerpts)
-        return Finding("unsupported", 1 - support.coverage, ())
+        if segment.is_code:
+            return self._in_any_language(segment, question, evidence)
+        if not (claim := assertion(segment.text)):
+            return NOTHING_ASSERTED
+        asking = language_of(question)
+        if language_of(claim, asking) != ENGLISH:
+            return self._in_any_language(segment, question, evidence)
+        english = [each for each in evidence if _language_of(each.evidence.text, asking) == ENGLISH]
+        foreign = [each for each in evidence if _language_of(each.evidence.text, asking) != ENGLISH]
+        finding = judge_english(claim, question, english, self._checker)
+        if finding.verdict == "unsupported" and foreign:
+            return self._in_any_language(segment, question, foreign)
+        return finding
 
     def disputing(
         self, claim: str, finding: Finding, question: str, evidence: Sequence[Excerpt]
     ) -> Sequence[Excerpt]:
         """Excerpts of other documents that disagree with a supported claim about the same thing."""
-        return ()
+        if finding.verdict != "supported" or language_of(claim, language_of(question)) != ENGLISH:
+            return ()
+        return find_disputes(claim, finding.excerpts, question, evidence, self._checker)
 
-
-def overall_risk(risks: Iterable[float]) -> float:
-    """The chance that at least one claim is wrong."""
-    return 1 - math.prod(1 - risk for risk in risks)
+    def _in_any_language(self, segment: Segment, question: str, evidence: Sequence[Excerpt]) -> Finding:
+        support = find_support(segment, question, evidence, Likeness(self._embedder))
+        if support.sufficient:
+            return Finding("supported", 1 - support.coverage, support.excerpts)
+        return Finding("unsupported", max(0.5, 1 - support.coverage), ()) if support.excerpts else BASELESS

@@ -1,0 +1,98 @@
+"""The check command."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wellread.cli import batch as batches
+from wellread.cli import output
+from wellread.cli.options import AsJson, Home, opened
+from wellread.core.answers import Judgement
+from wellread.core.errors import Unreadable, UsageError, WellreadError
+
+_LINE = '{"text": "…", "evidence": ["…"]}'
+
+
+def check(
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="FILE", help="Text or Markdown, or - for stdin.", show_default=False),
+    ] = None,
+    question: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The question that the text answers.")
+    ] = None,
+    batch: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help=f"JSON Lines of {_LINE}, or - for stdin. Prints one JSON line for each."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    home: Home = None,
+) -> None:
+    """Check each sentence of a text against the library, or against the evidence given with it."""
+    from wellread.cli import judgement_view
+
+    if (file is None) == (batch is None):
+        raise UsageError("Give either a file to check or --batch FILE.")
+    lines = batches.read_lines(batch) if batch is not None else ()
+    text = _read(file) if file is not None else None
+    with opened(home, check_embedder=False) as (library, display):
+
+        def judge(text: str, evidence: list[str] | None, asked: str | None) -> Judgement:
+            display.waiting("Checking")
+            try:
+                return library.check(text, evidence=evidence, question=asked or question)
+            finally:
+                display.clear()
+
+        if text is None:
+            raise typer.Exit(0 if _run(lines, judge) else 1)
+        (output.print_json if as_json else judgement_view.show)(judge(text, None, None))
+
+
+def _read(file: str) -> str:
+    from wellread.convert.decoding import decode
+
+    try:
+        return decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+    except OSError as error:
+        raise WellreadError(f"Cannot read {file} ({error.strerror}); name a file of text.") from None
+    except Unreadable as error:
+        raise WellreadError(f"Cannot read {file}: {error}; name a file of text or Markdown.") from None
+
+
+def _run(lines: Iterable[str], judge: Callable[[str, list[str] | None, str | None], Judgement]) -> bool:
+    """Whether every line was judged."""
+    judged = True
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                output.print_json(judge(*_fields(line)))
+            except WellreadError as error:
+                output.error(f"Line {number}: {error}", as_json=True)
+                judged = False
+    return judged
+
+
+def _fields(line: str) -> tuple[str, list[str] | None, str | None]:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        row = None
+    if not isinstance(row, dict) or not isinstance(text := row.get("text"), str):
+        raise UsageError(f'Not a JSON object with a "text" string; write each line as {_LINE}.')
+    evidence, question = row.get("evidence"), row.get("question")
+    if isinstance(evidence, str):
+        evidence = [evidence]
+    if not (evidence is None or (isinstance(evidence, list) and all(isinstance(e, str) for e in evidence))):
+        raise UsageError(
+            '"evidence" is not a list of strings; make it one, or leave it out to use the library.'
+        )
+    if not isinstance(question, str | None):
+        raise UsageError('"question" is not a string; make it one or leave it out.')
+    return text, evidence, question
