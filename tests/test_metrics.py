@@ -4,7 +4,16 @@ import pytrec_eval
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wellread.metrics import MEASURES, Ranking, bootstrap, context_precision, ndcg, recall
+from wellread.metrics import (
+    MEASURES,
+    Ranking,
+    bootstrap,
+    context_precision,
+    exact_match,
+    ndcg,
+    recall,
+    token_f1,
+)
 
 DOCUMENTS = st.sampled_from([f"d{number}" for number in range(25)])
 
@@ -74,3 +83,27 @@ def test_pairing_shows_a_small_steady_gain_among_widely_spread_scores():
 def test_a_median_ignores_an_outlier():
     found = bootstrap([10.0] * 30 + [5000.0], percentile=50)
     assert (found.value, found.high) == (10, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "reference", "f1", "exact"),
+    [
+        ("The Eiffel Tower.", "eiffel  tower", 1, 1),
+        ("in Paris, France", "Paris", 0.5, 0),
+        ("no no no", "no", 0.5, 0),
+        ("", "Paris", 0, 0),
+        ("the", "a", 1, 1),
+    ],
+)
+def test_texts_are_compared_as_squad_compares_them(text, reference, f1, exact):
+    assert (token_f1(text, reference), exact_match(text, reference)) == (f1, exact)
+
+
+def test_each_class_counts_alike_however_large():
+    found = bootstrap([1] * 9 + [0], classes=["common"] * 9 + ["rare"])
+    assert (found.value, found.low, found.high) == (0.5, 0.5, 0.5)
+
+
+def test_a_ratio_is_paired():
+    found = bootstrap([1, 20, 300], over=[2, 40, 600])
+    assert (found.value, found.low, found.high) == pytest.approx((0.5, 0.5, 0.5))

@@ -1,8 +1,11 @@
-"""Scores for a ranking, and bootstrap intervals for them.
+"""Scores for a ranking or a text, and bootstrap intervals for them.
 
 Where each result matches at most one label and no label is matched twice, these are trec_eval's measures.
 """
 
+import re
+import string
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import log2
@@ -11,6 +14,7 @@ import numpy as np
 
 RESAMPLES = 2000
 _BLOCK = 100  # resamples held in memory at once
+_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,28 +72,57 @@ MEASURES: Mapping[str, Callable[[Ranking, int], float]] = {
 }
 
 
+def exact_match(text: str, reference: str) -> float:
+    return float(_words(text) == _words(reference))
+
+
+def token_f1(text: str, reference: str) -> float:
+    words, wanted = _words(text), _words(reference)
+    if not words or not wanted:
+        return float(words == wanted)
+    return 2 * (Counter(words) & Counter(wanted)).total() / (len(words) + len(wanted))
+
+
 def bootstrap(
     values: Sequence[float],
     *,
     less: Sequence[float] | None = None,
+    over: Sequence[float] | None = None,
     percentile: float | None = None,
+    classes: Sequence[object] | None = None,
     seed: int = 0,
 ) -> Estimate:
-    """The mean of `values`, or a percentile of them; with `less`, its difference from the same for those.
+    """The mean of `values`, or a percentile of them; `less` or `over` the same for some others.
 
     The two are paired: they are about the same questions, so a resample takes the same ones from both.
+    With `classes`, each class counts alike in the mean however large it is, and is resampled by itself.
     """
-    rows = np.array([values] if less is None else [values, less], dtype=float)
+    others = over if less is None else less
+    rows = np.array([values] if others is None else [values, others], dtype=float)
+    kinds = np.zeros(len(values)) if classes is None else np.array(classes)
+    groups = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
 
-    def figures(picks: np.ndarray) -> np.ndarray:
-        samples = rows[:, picks]
-        each = samples.mean(axis=-1) if percentile is None else np.percentile(samples, percentile, axis=-1)
-        return np.asarray(each[0] if less is None else each[0] - each[1])
+    def figures(picks: Sequence[np.ndarray]) -> np.ndarray:
+        if percentile is None:
+            each = np.mean([rows[:, own].mean(axis=-1) for own in picks], axis=0)
+        else:
+            each = np.percentile(rows[:, np.concatenate(picks, axis=-1)], percentile, axis=-1)
+        if others is None:
+            return np.asarray(each[0])
+        return np.asarray(each[0] / each[1] if less is None else each[0] - each[1])
 
-    count, random = len(values), np.random.default_rng(seed)
-    resampled = [figures(random.integers(count, size=(_BLOCK, count))) for _ in range(RESAMPLES // _BLOCK)]
+    random = np.random.default_rng(seed)
+    resampled = [
+        figures([group[random.integers(len(group), size=(_BLOCK, len(group)))] for group in groups])
+        for _ in range(RESAMPLES // _BLOCK)
+    ]
     low, high = np.percentile(resampled, [2.5, 97.5])
-    return Estimate(float(figures(np.arange(count))), float(low), float(high))
+    return Estimate(float(figures(groups)), float(low), float(high))
+
+
+def _words(text: str) -> list[str]:
+    """As SQuAD's script has them: in lower case, without ASCII punctuation or English articles."""
+    return re.sub(r"\b(a|an|the)\b", " ", text.lower().translate(_NO_PUNCTUATION)).split()
 
 
 def _finds(ranking: Ranking, k: int) -> list[tuple[int, float]]:

@@ -39,6 +39,35 @@ def test_a_score_at_its_floor_passes(questions):
     assert (report["questions"], report["below_floor"]) == (2, [])
 
 
-@pytest.mark.parametrize("arguments", [[], ["--generate", 3], ["q.jsonl", "-o", "report.json"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["--generate", 3], ["q.jsonl", "--generate", 3, "-o", "new.jsonl"]]
+)
 def test_measuring_and_drafting_are_not_mixed_up(arguments):
     assert "--generate N -o FILE" in as_json("eval", *arguments, status=2)["error"]
+
+
+@pytest.mark.models
+def test_strategies_answer_side_by_side(questions, tmp_path):
+    compared = ["--config", "strategy=plain", "--config", "defaults"]
+    done = wellread(
+        "eval", questions, "--answers", *compared, "--model", "none", "-o", tmp_path / "out.jsonl"
+    )
+    assert done.returncode == 0, done.stderr
+    assert "2 unanswerable among them" in done.stdout and "'toaster.md'" in done.stderr
+    rows = {words[0]: words[1:] for line in reversed(done.stdout.splitlines()) if (words := line.split())}
+    assert rows["declined_unanswerable"][-1] == "2/2" and rows["time_ratio"][0] == "1.00"
+    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 6
+
+
+@pytest.mark.parametrize(
+    ("line", "arguments", "problem"),
+    [
+        ('{"text": "Why?", "relevant": ["a"]}', ["--brief"], "add --answers"),
+        ('{"text": "Why?", "relevant": ["a"]}', ["--config", "strategy=plain"], "add --answers"),
+        ('{"text": "Why?", "facts": ["a"]}', ["--answers", "--floor", "recall@5=1"], "choose from f1"),
+        ('{"question": "Why?", "rewrite": "Why tea?"}', ["--ablation"], "measuring rewriting"),
+        ('{"text": "Tea.", "evidence": "Tea.", "label": "supported"}', ["--answers"], "measuring checking"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(folder, line, arguments, problem):
+    assert problem in as_json("eval", folder({"q.jsonl": line}) / "q.jsonl", *arguments, status=2)["error"]

@@ -19,9 +19,7 @@ def plan(*configurations, floors=(), **others):
 
 def own(**labels):
     """Each keyword is a question of one word."""
-    return QuestionSet(
-        tuple(Question(text, dict.fromkeys(each.split(), 1)) for text, each in labels.items()), 0
-    )
+    return QuestionSet(tuple(Question(text, dict.fromkeys(each.split(), 1)) for text, each in labels.items()))
 
 
 def values(result, *names):

@@ -1,16 +1,24 @@
-"""The command that measures search."""
+"""The command that measures search, answers, checking and rewriting."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, Model
+from wellread.cli.options import AsJson, Home, Model, StrongModel
 from wellread.core.errors import UsageError
 
-if TYPE_CHECKING:
-    from wellread.evaluate.questions import QuestionSet
+_ONLY_FOR = {
+    "--ablation": ["search"],
+    "-k": ["search"],
+    "--misses": ["search"],
+    "--answers": ["answers"],
+    "--brief": ["answers"],
+    "--homes": ["search", "answers"],
+    "-o": ["answers", "checking", "rewriting"],
+}
 
 
 def evaluate(
@@ -20,10 +28,14 @@ def evaluate(
             metavar="QUESTIONS", help="Your own, as JSON Lines, or a BEIR folder.", show_default=False
         ),
     ] = None,
+    answers: Annotated[bool, typer.Option("--answers", help="Score the answers, not the search.")] = False,
+    brief: Annotated[bool, typer.Option("--brief", help="Ask for only the few words that answer.")] = False,
     configs: Annotated[
         list[str] | None,
         typer.Option(
-            "--config", metavar="NAME=VALUE,…", help="mode and settings, or defaults. Repeat to compare."
+            "--config",
+            metavar="NAME=VALUE,…",
+            help="mode, strategy and settings, or defaults. Repeat to compare.",
         ),
     ] = None,
     ablation: Annotated[
@@ -39,6 +51,9 @@ def evaluate(
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="A BEIR folder's qrels. Otherwise test.")
     ] = None,
+    half: Annotated[
+        Literal["tune", "report"] | None, typer.Option(help="Use only this half of the set.")
+    ] = None,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Ask only N, drawn by the seed.")
     ] = None,
@@ -50,17 +65,24 @@ def evaluate(
         int | None, typer.Option(min=1, metavar="N", help="Have the chat model draft N questions instead.")
     ] = None,
     file: Annotated[
-        Path | None, typer.Option("-o", metavar="FILE", help="A new file for the drafts.")
+        Path | None,
+        typer.Option("-o", metavar="FILE", help="A file of results to add to, or a new one for the drafts."),
+    ] = None,
+    homes: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Built libraries, each named for its corpus.")
     ] = None,
     model: Model = None,
+    strong_model: StrongModel = None,
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
-    """Measure search against labelled questions, or draft some."""
-    if generate and file and not any((questions, configs, ablation, cutoffs, floors, split, limit, misses)):
+    """Measure search, answers, checking or rewriting against labels, or draft some questions."""
+    flags: dict[str, object] = {"--ablation": ablation, "-k": cutoffs, "--misses": misses}
+    flags |= {"--answers": answers, "--brief": brief, "--homes": homes}
+    if generate:
+        if not file or any((questions, configs, floors, split, half, limit, *flags.values())):
+            raise UsageError("Draft with --generate N -o FILE alone, then measure with `wellread eval FILE`.")
         return _generate(generate, file, seed, as_json, home=home, model=model)
-    if generate or file:
-        raise UsageError("Draft with --generate N -o FILE alone, then measure with `wellread eval FILE`.")
     if questions is None:
         raise UsageError(
             "Name a file of questions or a BEIR folder, or draft some with --generate N -o FILE."
@@ -68,34 +90,34 @@ def evaluate(
 
     from wellread.cli import evaluation_view
     from wellread.cli.progress import Display
-    from wellread.evaluate import plan, run
+    from wellread.evaluate import kinds, plan, sampling
 
+    kind = kinds.kind_of(questions, answers)
+    _refuse_idle_flags(flags | {"-o": file}, kind)
     planned = plan.Plan(
         plan.parse_configurations(configs or (), ablation),
         tuple(cutoffs or plan.CUTOFFS),
-        tuple(map(plan.parse_floor, floors or ())),
+        tuple(plan.parse_floor(floor, kinds.WITH_FLOORS[kind]) for floor in floors or ()),
         misses or 0,
-        seed,
+        sampling.Sample(half, limit, seed),
+        brief,
+        homes,
+        results=file,
     )
-    asked = _read(questions, split)
     with Display() as display:
-        report = run.evaluate(
-            asked.subset(limit, seed) if limit else asked, planned, display.report, home=home, model=model
+        report = kinds.measure(
+            kind, questions, split, planned, display.report, home=home, model=model, strong_model=strong_model
         )
     (output.print_json if as_json else evaluation_view.report)(report)
     evaluation_view.problems(report)
-    raise typer.Exit(1 if report.below_floor else 0)
+    raise typer.Exit(1 if report.below_floor or report.failed else 0)
 
 
-def _read(path: Path, split: str | None) -> "QuestionSet":
-    from wellread.evaluate.beir import read_beir
-    from wellread.evaluate.questions import read_questions
-
-    if path.is_dir():
-        return read_beir(path, split or "test")
-    if split:
-        raise UsageError(f"--split is for a BEIR folder, which {path} is not; leave it out.")
-    return read_questions(path)
+def _refuse_idle_flags(flags: Mapping[str, object], kind: str) -> None:
+    for flag, value in flags.items():
+        if value and kind not in _ONLY_FOR[flag]:
+            remedy = "add --answers, or leave it out" if kind == "search" else "leave it out"
+            raise UsageError(f"{flag} does not apply to measuring {kind}; {remedy}.")
 
 
 def _generate(count: int, file: Path, seed: int, as_json: bool, **settings: object) -> None:

@@ -1,6 +1,6 @@
 """An evaluation as the terminal shows it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.table import Table
@@ -9,25 +9,28 @@ from rich.text import Text
 from wellread.cli import formatting, output
 from wellread.cli.views import counted
 from wellread.evaluate.drafting import Drafted
-from wellread.evaluate.report import LATENCIES, Miss, Report
+from wellread.evaluate.report import LATENCIES, Count, Miss, Report, Result
 from wellread.metrics import Estimate
 
 _HITS_OF_A_MISS = 3
 _QUESTION_CHARACTERS = 300
+_ITEMS = {"checking": "text", "rewriting": "turn"}
+_AMOUNTS = {*LATENCIES, "prompt_tokens", "completion_tokens"}
+_FINE_AMOUNTS = {"seconds", "seconds_p50", "time_ratio", "model_calls"}
 
 
 def report(found: Report) -> None:
     console = output.console()
     first, *others = found.configurations
     labelled = f" ({found.model_labelled:,} model-labelled)" if found.model_labelled else ""
-    left_out = f"; {found.unanswerable:,} unanswerable left out" if found.unanswerable else ""
-    console.print(
-        f"{counted(found.questions, 'question')}{labelled}{left_out}. Brackets hold 95% intervals.\n"
-    )
-    console.print(_table([(each.name, each.metrics) for each in found.configurations], signed=False))
+    fate = "left out" if found.measured == "search" else "among them"
+    unanswerable = f"; {found.unanswerable:,} unanswerable {fate}" if found.unanswerable else ""
+    items = counted(found.questions, _ITEMS.get(found.measured, "question"))
+    console.print(f"{items}{labelled}{unanswerable}. Brackets hold 95% intervals.\n")
+    console.print(_table(found.configurations, signed=False))
     if others:
         console.print(f"\nDifference from {output.printable(first.name)}; * where the interval excludes 0.\n")
-        console.print(_table([(each.name, each.differences) for each in others], signed=True))
+        console.print(_table(others, signed=True))
     for result in found.configurations:
         if result.misses:
             console.print(f"\nWorst misses of {output.printable(result.name)}", style="bold")
@@ -53,29 +56,35 @@ def drafted(found: Drafted, file: Path) -> None:
         console.print(f"  Discarded {count:,}: {reason}", style="dim")
 
 
-def _table(columns: Sequence[tuple[str, Mapping[str, Estimate]]], signed: bool) -> Table:
+def _table(results: Sequence[Result], signed: bool) -> Table:
     table = Table(box=None, pad_edge=False)
     table.add_column(no_wrap=True)
-    for name, _ in columns:
-        table.add_column(output.printable(name), overflow="fold")
-    for metric in columns[0][1]:
-        table.add_row(metric, *(_cell(metric, estimates[metric], signed) for _, estimates in columns))
+    for result in results:
+        table.add_column(output.printable(result.name), overflow="fold")
+    for metric in results[0].differences if signed else results[0].metrics:
+        if signed:
+            cells = [_cell(metric, each.differences[metric], None, signed) for each in results]
+        else:
+            cells = [_cell(metric, each.metrics[metric], each.counts.get(metric), signed) for each in results]
+        table.add_row(metric, *cells)
     return table
 
 
-def _cell(metric: str, estimate: Estimate, signed: bool) -> Text:
-    """Its only space lets a narrow terminal put the interval below the value."""
+def _cell(metric: str, estimate: Estimate, count: Count | None, signed: bool) -> Text:
+    """Its spaces let a narrow terminal put the interval below the value."""
 
     def spelt(value: float, places: int) -> str:
-        sign = "+" if signed else ""
-        if metric in LATENCIES:
-            return f"{value:{sign}z.{int(abs(estimate.value) < 10)}f}"
-        return f"{value:{sign}z.{places}f}".replace("0.", ".")
+        sign, small = "+" if signed else "", abs(estimate.value) < 10
+        if metric in _AMOUNTS | _FINE_AMOUNTS:
+            return f"{value:{sign}z.{small + (metric in _FINE_AMOUNTS)}f}"
+        share = f"{value:{sign}z.{places}f}".replace("0.", ".")
+        return share.replace("1.00", "1") if places == 2 else share
 
-    clear = signed and (estimate.low > 0 or estimate.high < 0)
+    clear = signed and (estimate.low > 0 or estimate.high < 0) and float(spelt(estimate.value, 3)) != 0
     return Text.assemble(
         (spelt(estimate.value, 3) + "*" * clear, "bold" if clear else ""),
-        (f" [{spelt(estimate.low, 2)},{spelt(estimate.high, 2)}]".replace("1.00", "1"), "dim"),
+        (f" [{spelt(estimate.low, 2)},{spelt(estimate.high, 2)}]", "dim"),
+        f" {count.count}/{count.of}" if count else "",
     )
 
 

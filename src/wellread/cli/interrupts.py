@@ -60,9 +60,13 @@ def _interrupt(*_: object) -> None:
     if not _pressed:
         _pressed = True
         logging.disable()
-        sys.excepthook = sys.unraisablehook = threading.excepthook = lambda *_: None
+        sys.excepthook = sys.unraisablehook = threading.excepthook = _say_nothing
         _thread.start_new_thread(_repeat, ())  # `threading` takes locks, which this thread may be holding
     raise KeyboardInterrupt
+
+
+def _say_nothing(*_: object) -> None:
+    pass
 
 
 def _repeat() -> None:

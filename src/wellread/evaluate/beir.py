@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wellread.core.errors import SourceError
-from wellread.evaluate.questions import Question, QuestionSet, as_id, read_lines, read_text
+from wellread.evaluate.lines import Line, read_lines, read_text
+from wellread.evaluate.questions import Question, QuestionSet, as_question
 
 _COLUMNS = ("queryid", "corpusid", "score")
 _GRADE = re.compile(r"[-+]?\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d{1,2})?")
@@ -15,7 +16,7 @@ _TREC_COLUMNS = 4  # query, an unused column, document, grade
 
 
 def read_beir(folder: Path, split: str) -> QuestionSet:
-    """The queries that this split judges. The others belong to other splits."""
+    """The queries that this split judges, and those said to have no answer. Others are of other splits."""
     corpus, queries = folder / "corpus.jsonl", folder / "queries.jsonl"
     for path in (corpus, queries):
         if not path.is_file():
@@ -24,19 +25,18 @@ def read_beir(folder: Path, split: str) -> QuestionSet:
             )
     qrels = _find_qrels(folder, split)
     judged = _read_qrels(qrels)
-    texts = _read_queries(queries, judged)
-    questions = tuple(Question(text, judged[query]) for query, text in texts.items() if judged[query])
-    if not questions:
+    questions = _read_queries(queries, judged)
+    if not any(question.grades for question in questions.values()):
         raise SourceError(
             f"{qrels} gives no query of {queries.name} a relevant document; check that their ids agree."
         )
     warnings = []
-    if absent := [query for query in judged if query not in texts]:
+    if absent := [query for query in judged if query not in questions]:
         warnings.append(
             f"Left out {len(absent):,} of the queries in {qrels.name}, such as {absent[0]!r}, "
             f"which {queries.name} lacks."
         )
-    return QuestionSet(questions, len(texts) - len(questions), corpus, tuple(warnings))
+    return QuestionSet(tuple(questions.values()), corpus, tuple(warnings))
 
 
 def _find_qrels(folder: Path, split: str) -> Path:
@@ -47,14 +47,18 @@ def _find_qrels(folder: Path, split: str) -> Path:
     return splits[split]
 
 
-def _read_queries(path: Path, wanted: dict[str, dict[str, float]]) -> dict[str, str]:
-    texts: dict[str, str] = {}
+def _read_queries(path: Path, judged: dict[str, dict[str, float]]) -> dict[str, Question]:
+    questions: dict[str, Question] = {}
     for line in read_lines(path):
-        if not (query := as_id(line.fields.get("_id", line.fields.get("id")))):
+        if not line.id:
             raise line.fault('has no "_id"; give it the one that the qrels use')
-        if query in wanted and texts.setdefault(query, text := line.question_text()) != text:
-            raise line.fault(f"repeats the id {query!r}; give each query its own")
-    return texts
+        if isinstance(metadata := line.fields.get("metadata"), dict):
+            line = Line(path, line.number, {**metadata, **line.fields})
+        if line.id in judged or line.fields.get("answer", "") is None:
+            question = as_question(line, judged.get(line.id, {}))
+            if questions.setdefault(line.id, question).text != question.text:
+                raise line.fault(f"repeats the id {line.id!r}; give each query its own")
+    return questions
 
 
 def _read_qrels(path: Path) -> dict[str, dict[str, float]]:

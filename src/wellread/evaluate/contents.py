@@ -1,9 +1,10 @@
 """What an evaluation needs from a catalog, beside search."""
 
 import random
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import zip_longest
 from pathlib import Path
 
@@ -47,6 +48,13 @@ def sample_passages(home: Path, least_characters: int, seed: int) -> Iterator[Ev
                 with catalog.read() as db:
                     found = as_evidence(db, [passage], OWNER)
                 yield from found.values()
+
+
+def copy_library(home: Path, to: Path) -> None:
+    """The indexes go first, so that they are never ahead of the catalog. What they lack is made again."""
+    with suppress(OSError):
+        shutil.copytree(home / "indexes", to / "indexes")
+    copy_catalog(home, to, with_vectors=True)
 
 
 def copy_catalog(home: Path, to: Path, *, with_vectors: bool) -> None:

@@ -8,6 +8,8 @@ from urllib.parse import unquote
 
 Segments = tuple[str, ...]
 
+_EXAMPLES = 5  # labels quoted in a warning
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -58,6 +60,11 @@ def label_for(place: Place, places: Sequence[Place]) -> str:
         candidates += ["/".join(segments[-count:]) + fragment for count in range(1, len(segments))]
     files = Labels(candidates).files_named(places)
     return next((label for label in candidates if files.get(label) == {place.file}), place.uri)
+
+
+def some(labels: Sequence[str]) -> str:
+    rest = f" and {len(labels) - _EXAMPLES:,} more" if len(labels) > _EXAMPLES else ""
+    return ", ".join(map(repr, labels[:_EXAMPLES])) + rest
 
 
 def _readings(label: str) -> Iterator[tuple[Segments, str]]:

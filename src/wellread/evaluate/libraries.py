@@ -2,25 +2,53 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
-from wellread.core.errors import NotFound, SourceError, StorageError
+from wellread.core.errors import NotFound, SourceError, StorageError, UsageError
 from wellread.core.progress import Notice, Observer
 from wellread.core.reports import NothingAdded
 from wellread.core.settings import Settings
 from wellread.evaluate import contents
-from wellread.evaluate.plan import Configuration
+from wellread.evaluate.plan import Configuration, Plan, Variant
+from wellread.evaluate.questions import Question, QuestionSet
 from wellread.library import Library
 from wellread.store.catalog import CATALOG_FILE
 
 INDEX_SETTINGS = ("embedder", "passage_tokens", "overlap_tokens", "context_lines")
 FOLDER = "eval"  # in the cache
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """The questions that are about the same documents."""
+
+    asked: QuestionSet
+    variants: list[Variant]
+    corpus: Path | None
+    """What to index, unless the settings name a library that holds it."""
+
+
+def parts(asked: QuestionSet, plan: Plan, given: Mapping[str, object]) -> list[Part]:
+    if not plan.homes:
+        return [Part(asked, plan.variants(given), asked.corpus)]
+    by_corpus: dict[str, list[Question]] = defaultdict(list)
+    for question in asked.questions:
+        by_corpus[asked.corpus.absolute().parent.name if asked.corpus else question.corpus].append(question)
+    if unnamed := by_corpus.get(""):
+        raise UsageError(f'With --homes each question needs a "corpus", which {unnamed[0].text!r} lacks.')
+    for name in by_corpus:
+        require_library(plan.homes / name)
+    return [
+        Part(replace(asked, questions=tuple(own)), plan.variants({**given, "home": plan.homes / name}), None)
+        for name, own in by_corpus.items()
+    ]
 
 
 class Libraries(ExitStack):
@@ -33,12 +61,31 @@ class Libraries(ExitStack):
         self._homes: dict[tuple[Path, str], Path] = {}
         self.warnings: list[str] = []
 
-    def open(self, configuration: Configuration, settings: Settings) -> Library:
+    def open(self, variant: Variant) -> Library:
+        return self._open(variant.settings, self.home(variant))
+
+    def open_copy(self, variant: Variant) -> Library:
+        """For asking, since a library keeps its answers. No variant can then learn from another's."""
+        home = self.home(variant)
+        with _writing_in(variant.settings.cache / FOLDER) as folder:
+            contents.copy_library(home, copy := self._temporary(folder))
+        return self.enter_context(self._open(variant.settings, copy))
+
+    def open_empty(self, variant: Variant) -> Library:
+        with _writing_in(variant.settings.cache / FOLDER) as folder:
+            return self.enter_context(self._open(variant.settings, self._temporary(folder)))
+
+    def origin(self, variant: Variant) -> str:
+        """Where the documents come from, in words that last longer than a temporary copy."""
+        return str(self._corpus.absolute() if self._corpus else variant.settings.home)
+
+    def home(self, variant: Variant) -> Path:
+        configuration, settings = variant.configuration, variant.settings
         key = settings.home, _index_name(settings)
         if not self._corpus:
             require_library(settings.home)
             if configuration.settings.keys().isdisjoint(INDEX_SETTINGS):
-                return self._open(settings, settings.home)
+                return settings.home
         if key not in self._homes:
             with _writing_in(settings.cache / FOLDER) as folder:
                 self._homes[key] = (
@@ -46,7 +93,10 @@ class Libraries(ExitStack):
                     if self._corpus
                     else self._reindex_copy(configuration, settings, folder)
                 )
-        return self._open(settings, self._homes[key])
+        return self._homes[key]
+
+    def _temporary(self, folder: Path) -> Path:
+        return Path(self.enter_context(TemporaryDirectory(prefix="copy-", dir=folder)))
 
     def _open(self, settings: Settings, home: Path) -> Library:
         return Library(on_progress=self._observer, **asdict(replace(settings, home=home)))
@@ -76,7 +126,7 @@ class Libraries(ExitStack):
     def _reindex_copy(self, configuration: Configuration, settings: Settings, folder: Path) -> Path:
         """It is not kept, since `remove` could not erase what it holds."""
         self._observer(Notice(f"Indexing a temporary copy of the library for {configuration.name}."))
-        home = Path(self.enter_context(TemporaryDirectory(prefix="copy-", dir=folder)))
+        home = self._temporary(folder)
         contents.copy_catalog(settings.home, home, with_vectors="embedder" not in configuration.settings)
         with self._open(settings, home) as library:
             library.reindex()

@@ -1,13 +1,16 @@
 """What to run and what to measure: configurations, metrics and floors, as users write them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import cast
 
-from wellread.core.answers import SearchMode
+from wellread.core.answers import SearchMode, Strategy
 from wellread.core.arguments import one_of
 from wellread.core.errors import UsageError
+from wellread.core.settings import Settings, load_settings
+from wellread.evaluate.sampling import Sample
 from wellread.metrics import MEASURES
 
 DEFAULTS = "defaults"
@@ -22,6 +25,17 @@ class Configuration:
     name: str
     mode: SearchMode = "auto"
     settings: Mapping[str, str] = field(default_factory=dict)
+    strategy: Strategy = "auto"
+    baseline: bool = False
+    """It is there only to be compared with, and no floor applies to it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """A configuration, with all the settings that it comes to."""
+
+    configuration: Configuration
+    settings: Settings
 
 
 ABLATION = (
@@ -36,10 +50,11 @@ ABLATION = (
 @dataclass(frozen=True, slots=True)
 class Metric:
     measure: str
-    k: int
+    k: int = 0
+    """For a ranking, how much of it counts."""
 
     def __str__(self) -> str:
-        return f"{self.measure}@{self.k}"
+        return f"{self.measure}@{self.k}" if self.k else self.measure
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +69,15 @@ class Plan:
     cutoffs: tuple[int, ...] = CUTOFFS
     floors: tuple[Floor, ...] = ()
     misses: int = 0
-    seed: int = 0
+    sample: Sample = field(default_factory=Sample)
+    brief: bool = False
+    homes: Path | None = None
+    """A folder of libraries, each named for the corpus that it holds."""
+    results: Path | None = None
+
+    def variants(self, given: Mapping[str, object]) -> list[Variant]:
+        """All at once, so that a mistake in the last does not wait for the others to run."""
+        return [Variant(each, load_settings(**{**given, **each.settings})) for each in self.configurations]
 
     @property
     def metrics(self) -> list[Metric]:
@@ -78,20 +101,23 @@ def parse_configurations(spellings: Iterable[str], ablation: bool) -> tuple[Conf
     return named or (Configuration(DEFAULTS),)
 
 
-def parse_floor(spelling: str) -> Floor:
+def parse_floor(spelling: str, measures: Collection[str] = MEASURES) -> Floor:
     if not (match := _FLOOR.fullmatch(spelling)):
         raise UsageError(f"Cannot read the floor {spelling!r}; write it as recall@5=0.9.")
     name, k, number, percent = match.groups()
     measure = re.sub("[ -]", "_", name.lower())
-    if measure not in MEASURES:
+    if measure not in measures:
         raise UsageError(
-            f"There is no metric {name!r} to put a floor under; choose from {', '.join(MEASURES)}."
+            f"There is no metric {name!r} to put a floor under; choose from {', '.join(measures)}."
         )
-    if not int(k or 0):
+    if measure in MEASURES and not int(k or 0):
         raise UsageError(
             f"The floor {spelling!r} needs a cutoff of 1 or more, as in {measure}@{LEAST_DEPTH}."
         )
-    metric, least = Metric(measure, int(k)), float(number) / (100 if percent else 1)
+    metric, least = (
+        Metric(measure, int(k) if measure in MEASURES else 0),
+        float(number) / (100 if percent else 1),
+    )
     if least > 1:
         meant = f"did you mean {metric}={least / 100:g}?" if least <= 100 else "lower it."
         raise UsageError(f"The floor {spelling!r} cannot be met, since metrics run from 0 to 1; {meant}")
@@ -115,4 +141,5 @@ def _parse_configuration(spelling: str) -> Configuration:
         settings[name] = value
     title = ",".join(f"{name}={value}" for name, value in settings.items())
     one_of("search mode", mode := settings.pop("mode", "auto"), SearchMode)
-    return Configuration(title, cast(SearchMode, mode), settings)
+    one_of("strategy", strategy := settings.pop("strategy", "auto"), Strategy)
+    return Configuration(title, cast(SearchMode, mode), settings, cast(Strategy, strategy))

@@ -1,12 +1,15 @@
 """Scores the outcomes. `--json` prints a `Report` field for field."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 from wellread.evaluate.plan import Plan
-from wellread.evaluate.questions import QuestionSet
+from wellread.evaluate.questions import Question
 from wellread.evaluate.searching import Outcome
 from wellread.metrics import MEASURES, Estimate, bootstrap, ndcg, recall
+
+Measured = Literal["search", "answers", "checking", "rewriting"]
 
 LATENCIES = {"latency_p50_ms": 50, "latency_p95_ms": 95}
 _ROUNDING = 1e-9  # a mean that equals its floor must not fail by a floating-point error
@@ -21,12 +24,20 @@ class Miss:
 
 
 @dataclass(frozen=True, slots=True)
+class Count:
+    count: int
+    of: int
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     name: str
     metrics: dict[str, Estimate]
     differences: dict[str, Estimate]
     """This configuration less the first."""
-    misses: tuple[Miss, ...]
+    misses: tuple[Miss, ...] = ()
+    counts: dict[str, Count] = field(default_factory=dict)
+    """Behind each metric that is a share of the questions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,34 +50,42 @@ class Shortfall:
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    measured: Measured
     questions: int
     model_labelled: int
     unanswerable: int
     configurations: tuple[Result, ...]
     below_floor: tuple[Shortfall, ...]
     warnings: tuple[str, ...]
+    failed: int = 0
+    """How many attempts ended in an error."""
 
 
 def build_report(
-    asked: QuestionSet, plan: Plan, runs: Sequence[Sequence[Outcome]], warnings: Sequence[str]
+    asked: Sequence[Question],
+    unanswerable: int,
+    plan: Plan,
+    runs: Sequence[Sequence[Outcome]],
+    warnings: Sequence[str],
 ) -> Report:
     """`runs` holds the outcomes of each of the plan's configurations."""
     scores = [_scores(run, plan) for run in runs]
     results = tuple(
         Result(
             configuration.name,
-            _estimates(own, None, plan.seed),
-            {} if own is scores[0] else _estimates(own, scores[0], plan.seed),
+            _estimates(own, None, plan.sample.seed),
+            {} if own is scores[0] else _estimates(own, scores[0], plan.sample.seed),
             _worst(run, plan),
         )
         for configuration, run, own in zip(plan.configurations, runs, scores, strict=True)
     )
     return Report(
-        questions=len(asked.questions),
-        model_labelled=sum(question.model_labelled for question in asked.questions),
-        unanswerable=asked.unanswerable,
+        measured="search",
+        questions=len(asked),
+        model_labelled=sum(question.model_labelled for question in asked),
+        unanswerable=unanswerable,
         configurations=results,
-        below_floor=tuple(_shortfalls(results, plan)),
+        below_floor=tuple(shortfalls(results, plan)),
         warnings=tuple(warnings),
     )
 
@@ -104,8 +123,10 @@ def _miss(outcome: Outcome) -> Miss:
     return Miss(outcome.question.text, ranks, outcome.found)
 
 
-def _shortfalls(results: Sequence[Result], plan: Plan) -> Iterator[Shortfall]:
-    for result in results:
-        for floor in plan.floors:
-            if (value := result.metrics[str(floor.metric)].value) < floor.least - _ROUNDING:
+def shortfalls(results: Sequence[Result], plan: Plan) -> Iterator[Shortfall]:
+    """A floor under what these questions cannot measure is not met."""
+    for result, configuration in zip(results, plan.configurations, strict=True):
+        for floor in () if configuration.baseline else plan.floors:
+            estimate = result.metrics.get(str(floor.metric))
+            if (value := estimate.value if estimate else 0) < floor.least - _ROUNDING:
                 yield Shortfall(result.name, str(floor.metric), value, floor.least)

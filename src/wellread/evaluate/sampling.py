@@ -1,0 +1,62 @@
+"""Which of a set's items to run: one half to tune on and another to report, and so many of those."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeVar
+
+from wellread.core.errors import UsageError
+from wellread.evaluate.lines import Line
+
+Half = Literal["tune", "report"]
+HALVES: tuple[Half, Half] = ("tune", "report")
+
+
+class Sampled(Protocol):
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def half(self) -> Half: ...
+
+
+Item = TypeVar("Item", bound=Sampled)
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    half: Half | None = None
+    limit: int | None = None
+    seed: int = 0
+
+    def admits(self, item: Sampled) -> bool:
+        return self.half in (None, item.half)
+
+    def of(self, items: Iterable[Item]) -> tuple[Item, ...]:
+        """The same whatever the order of the file, and part of every larger sample with this seed."""
+        if not (admitted := tuple(filter(self.admits, items))):
+            raise UsageError(f"Nothing to score falls in the {self.half} half; leave out --half.")
+        if self.limit is None:
+            return admitted
+        return tuple(sorted(admitted, key=lambda item: _lot(f"{self.seed} {item.text}"))[: self.limit])
+
+
+def half_of(line: Line, otherwise: Half) -> Half:
+    named = line.fields.get("half") or otherwise
+    for half in HALVES:
+        if half == named:
+            return half
+    raise line.fault(f'has the "half" {named!r}; write tune or report')
+
+
+def half_by_lot(name: str) -> Half:
+    return HALVES[_lot(name)[0] % 2]
+
+
+def half_of_group(name: str) -> Half:
+    """For items that must stay together. Of numbered groups, the even ones are for tuning."""
+    return HALVES[int(name[-1]) % 2] if name[-1:].isdecimal() else half_by_lot(name)
+
+
+def _lot(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="replace")).digest()
