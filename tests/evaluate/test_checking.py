@@ -28,8 +28,9 @@ def test_each_label_counts_alike_beside_words_alone(cases, library, monkeypatch)
         assert result.metrics["balanced_accuracy"].value == 0.75
 
 
-def test_texts_of_one_source_stay_in_one_half(cases):
-    read = cases(TRUE | {"source_id": 14}, FALSE | {"source_id": "14"}, TRUE | {"source_id": 15})
+@pytest.mark.parametrize("sources", [(14, "14", 15), (12, 12, 14)])
+def test_texts_of_one_source_stay_in_one_half_even_if_every_source_is_even(cases, sources):
+    read = cases(*(TRUE | {"source_id": source} for source in sources))
     assert [case.half for case in read] == ["tune", "tune", "report"]
 
 

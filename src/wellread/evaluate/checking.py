@@ -12,7 +12,7 @@ from wellread.evaluate.libraries import Libraries
 from wellread.evaluate.lines import Line, as_id, read_lines
 from wellread.evaluate.plan import Configuration, Plan, Variant
 from wellread.evaluate.report import Report, shortfalls
-from wellread.evaluate.sampling import Half, half_by_lot, half_of, half_of_group
+from wellread.evaluate.sampling import Half, half_by_lot, half_of, halves_of_groups
 from wellread.evaluate.summary import BALANCED_ACCURACY, Layout, summarise
 from wellread.evaluate.trials import Attempt, Trial, side_by_side
 from wellread.library import Library
@@ -45,7 +45,10 @@ _WARMING = Case("The shop is closed at weekends.", ("The shop opens only from Mo
 
 
 def read_cases(path: Path) -> list[Case]:
-    return [_case(line) for line in read_lines(path)]
+    lines = list(read_lines(path))
+    sources = [as_id(line.fields.get("source_id")) for line in lines]
+    halves = halves_of_groups([*filter(None, sources)])
+    return [_case(line, halves.get(source)) for line, source in zip(lines, sources, strict=True)]
 
 
 def evaluate(cases: Sequence[Case], plan: Plan, observer: Observer = ignore, **given: object) -> Report:
@@ -80,19 +83,18 @@ def _check(library: Library, case: Case) -> Finding:
     return Finding(judgement.supported, judgement.risk, judgement.claims)
 
 
-def _case(line: Line) -> Case:
+def _case(line: Line, half: Half | None) -> Case:
     if not (text := "\n\n".join(line.texts("text") or line.texts("response"))):
         raise line.fault('has no "text"; put what is to be checked there')
     if not (evidence := line.texts("evidence")):
         raise line.fault('has no "evidence"; list the passages that should bear the text out')
     if (supported := _LABELS.get(as_id(line.fields.get("label")).lower())) is None:
         raise line.fault('has no "label" that says supported or unsupported; write one of them')
-    source = as_id(line.fields.get("source_id"))
     return Case(
         text,
         evidence,
         line.question_text("question") if line.texts("question") else None,
         supported,
         line.fields.get("labelled") == "model",
-        half_of(line, half_of_group(source) if source else half_by_lot(evidence[0])),
+        half_of(line, half or half_by_lot(evidence[0])),
     )

@@ -11,7 +11,7 @@ from wellread.evaluate.lines import Line, read_lines
 from wellread.evaluate.plan import Configuration, Plan, Variant
 from wellread.evaluate.replaying import Exchange, Replayer, Rewritten
 from wellread.evaluate.report import Report, shortfalls
-from wellread.evaluate.sampling import Half, half_by_lot, half_of, half_of_group
+from wellread.evaluate.sampling import Half, half_by_lot, half_of, halves_of_groups
 from wellread.evaluate.summary import Layout, summarise
 from wellread.evaluate.trials import Attempt, Scores, Trial, side_by_side
 from wellread.llm import open_chat_model
@@ -32,7 +32,10 @@ class FollowUp:
 
 
 def read_follow_ups(path: Path) -> list[FollowUp]:
-    return [_follow_up(line) for line in read_lines(path)]
+    lines = list(read_lines(path))
+    conversations = [line.id.rpartition("_")[0] for line in lines]
+    halves = halves_of_groups([*filter(None, conversations)])
+    return [_follow_up(line, halves.get(name)) for line, name in zip(lines, conversations, strict=True)]
 
 
 def evaluate(turns: Sequence[FollowUp], plan: Plan, observer: Observer = ignore, **given: object) -> Report:
@@ -70,7 +73,7 @@ def _score(turn: FollowUp, found: Rewritten) -> Scores:
     }
 
 
-def _follow_up(line: Line) -> FollowUp:
+def _follow_up(line: Line, half: Half | None) -> FollowUp:
     earlier = line.fields.get("history") or []
     if not isinstance(earlier, list) or not all(isinstance(turn, dict) for turn in earlier):
         raise line.fault('has a "history" that is not a list of turns; write [{"question": …, "answer": …}]')
@@ -78,9 +81,9 @@ def _follow_up(line: Line) -> FollowUp:
         Exchange(turn.question_text("question"), "\n\n".join(turn.texts("answer")))
         for turn in (replace(line, fields=fields) for fields in earlier)
     )
-    text, conversation = line.question_text("question"), line.id.rpartition("_")[0]
+    text = line.question_text("question")
     opening = history[0].question if history else text
-    half = half_of(line, half_of_group(conversation) if conversation else half_by_lot(opening))
+    half = half_of(line, half or half_by_lot(opening))
     return FollowUp(
         text, history, line.question_text("rewrite"), line.fields.get("labelled") == "model", half
     )

@@ -1,7 +1,9 @@
 """Which of a set's items to run: one half to tune on and another to report, and so many of those."""
 
 import hashlib
-from collections.abc import Iterable
+import math
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
@@ -53,9 +55,16 @@ def half_by_lot(name: str) -> Half:
     return HALVES[_lot(name)[0] % 2]
 
 
-def half_of_group(name: str) -> Half:
-    """For items that must stay together. Of numbered groups, the even ones are for tuning."""
-    return HALVES[int(name[-1]) % 2] if name[-1:].isdecimal() else half_by_lot(name)
+def halves_of_groups(names: Sequence[str]) -> dict[str, Half]:
+    """For items that must stay together. Of numbered groups, the even ones are for tuning.
+
+    A set may have kept only every second group of a larger one, so a factor that all share is taken out.
+    """
+    numbers = {name: int(found[0]) for name in names if (found := re.search(r"\d{1,18}$", name))}
+    step = (math.gcd(*numbers.values()) or 1) if len(numbers) > 1 else 1
+    return {
+        name: HALVES[numbers[name] // step % 2] if name in numbers else half_by_lot(name) for name in names
+    }
 
 
 def _lot(text: str) -> bytes:
