@@ -47,7 +47,7 @@ def error(text: str, as_json: bool = False) -> None:
         print_json({"error": text})
 
 
-def explained(error: Exception) -> str:
+def explained(error: BaseException) -> str:
     if isinstance(error, WellreadError):
         return str(error)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -39,6 +39,12 @@ def completed(last: str, fragment: str) -> tuple[str, bool]:
     link = words[0].lower if words[0].lower in _LINKS | _CONDITIONS else None
     thing = fragment[words[1].start :] if link and len(words) > 1 else fragment
     asked = parse(last)
+    if (
+        len(words) == 1
+        and words[0].role == "verb"
+        and (verbs := [word for word in asked if word.role == "verb"])
+    ):
+        return last[: verbs[0].start] + fragment + last[verbs[0].end :], False
     if link and len(words) == 1 and (old := [word for word in asked if word.lower == _OPPOSITES.get(link)]):
         return last[: old[-1].start] + link + last[old[-1].end :], True
     if link not in _CONDITIONS and (span := _counterpart(asked, phrases(last), link, thing)):

@@ -128,6 +128,8 @@ def _is_verb(word: str, before: Sequence[Word], after: Sequence[str]) -> bool:
     ends_phrase = following in _FUNCTION_WORDS or following in ",;:.?!"
     if previous in _SUBJECTS or previous in ("who", "not", "please"):
         return True
+    if previous in ("and", "or"):  # "… and stop it"
+        return following in known.ARTICLES | {"it", "them"}
     if previous == "to":
         return listed or following in known.ARTICLES or (len(before) > 1 and before[-2].lower in _BEFORE_TO)
     if previous in _OPENING_A_PHRASE or before[-1].role in ("verb", "quality"):

@@ -46,7 +46,8 @@ VERBS = _stems(
     happen help import improve include influence install invent keep know last lead learn led list live look
     made make mean meant need occur offer override pass play prevent provide put raise read reduce relate
     remove require return run say see send set show start stop store support take tell test think throw try
-    turn understand use validate visit want work write known chosen built held sold found given taken"""
+    turn understand use validate visit want work write known chosen built held sold found given taken
+    cancel debug delete deploy restart uninstall update upgrade"""
 )
 LIGHT_VERBS = _stems(
     """add build change choose configure create declare define disable enable find get have install know make
@@ -67,7 +68,7 @@ ASPECTS = _stems(
     example factor feature function future history impact importance issue kind limit limitation maximum
     meaning method minimum name option origin parameter price pro problem purpose reason relationship
     requirement result risk role sample setting side signature similarity snippet step symptom syntax thing
-    trade-off tradeoff treatment type unit use value variation variety version way workaround class command field flag
-    variable"""
+    trade-off tradeoff treatment type unit use value variation variety version way workaround class command
+    field flag variable gotcha pitfall link reference"""
 )
 """Nouns that are incomplete until it is said what they are of."""

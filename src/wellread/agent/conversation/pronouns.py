@@ -23,11 +23,10 @@ def replaced(question: str, turns: Sequence[Turn]) -> Rewrite | None:
     noun = next((phrase for phrase in phrases(question) if phrase.words[0].start == word.end + 1), None)
     if noun and word.lower in known.POINTING and not noun.words[0].lower.endswith("ed"):
         end, (meant, is_sure) = noun.words[-1].end, _pointed_at(noun, meant, turns)
-    elif noun and word.lower in known.POSSESSIVE:
-        if noun.is_aspect or len(meant.split()) > 1:
-            end, meant = noun.words[-1].end, f"the {noun.text} of {meant}"
-        else:
-            meant += "'" if meant.endswith("s") else "'s"
+    elif noun and word.lower in known.POSSESSIVE and " " in meant:
+        end, meant = noun.words[-1].end, f"the {noun.text} of {meant}"
+    elif word.lower in known.POSSESSIVE and (noun or word.lower != "her"):
+        meant += "'" if meant.endswith("s") else "'s"
     elif "'" in word.lower:
         meant += " are" if word.lower in known.PLURAL else " is"
     elif not any(other.is_name for other in parse(question)):
@@ -46,9 +45,11 @@ def one_replaced(question: str, turns: Sequence[Turn]) -> Rewrite | None:
     words = parse(question)
     for at, word in enumerate(words[1:], 1):
         is_noun = word.lower == "ones" or all(after.role != "noun" for after in words[at + 1 : at + 2])
-        if word.lower not in ("one", "ones") or not is_noun or things(question[: word.start] + "?")[1:]:
+        if word.lower not in ("one", "ones") or not is_noun:
             continue
-        if words[at - 1].role == "verb" and word.lower == "one" and not things(question):
+        if len(things(question)) > (word.lower == "ones"):
+            continue
+        if words[at - 1].role == "verb" and word.lower == "one":
             meant = next(map(subjects.spoken, subjects.candidates(turns)), None)
         elif words[at - 1].role == "quality" or words[at - 1].lower in ("which", "what"):
             known_things = subjects.candidates(turns)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from wellread.agent.conversation import lexicon as known
 from wellread.agent.conversation.grammar import Word, parse, things
@@ -9,6 +10,7 @@ from wellread.agent.conversation.grammar import Word, parse, things
 _EMPTY_IT = re.compile(
     r"""it(?:['’]s|\ is|\ be|\ was)?(?:\ (?:not|also|still|really|ever|a))*
         \ (?:possible|ok|okay|safe|better|best|necessary|true|wise|worth|normal|recommended|required|allowed
+            |risky|unsafe|dangerous|legal|enough|faster|slower|cheaper|bad|wrong|advisable|mandatory
             |hard|easy|difficult|important|fine|common|good\ idea|bad\ idea|good\ practice)
         \ (?:to|that|if|for|\w+ing)\b(?=\ \S+\ \S|\ \w{5})
     | it\ (?:takes?|costs?|means?|makes?\ sense|matters?)\ (?:to|for|when|if|that|whether|which)\b
@@ -20,7 +22,8 @@ _THE_LIBRARY = frozenset(
     handbook library manual month package paper product project quarter repo report repository site software
     week year""".split()  # noqa: SIM905
 )
-_STARTING_A_CLAUSE = known.JOINING | {"before", "after", "without", "that", "which", "until"}
+_STARTING_A_CLAUSE = known.JOINING | known.ASKING | {"before", "after", "without", "that", "until"}
+_FAR_IN = 9  # words; by then a question has its own subject. Tuned on benchmarks/documentation/tune*.jsonl.
 
 
 def pronoun_in(question: str) -> Word | None:
@@ -34,6 +37,8 @@ def pronoun_in(question: str) -> Word | None:
 
 def _refers(question: str, words: Sequence[Word], at: int) -> bool:
     word, later = words[at], words[at + 1 :]
+    if word.lower == "that's":
+        return at == 0 or (words[at - 1].role not in ("noun", "verb") and words[at - 1].lower != "one")
     if word.lower not in known.POINTING:
         is_pronoun = word.lower in known.SINGULAR | known.PLURAL | known.PERSONAL
         return is_pronoun and not _EMPTY_IT.match(question, word.start)
@@ -54,7 +59,16 @@ def _is_explained(question: str, words: Sequence[Word], at: int) -> bool:
     earlier = [phrase for phrase in things(question) if phrase.words[-1].end <= words[at].start]
     if not earlier:
         return False
+    if len(earlier) > 1 or at >= _FAR_IN:
+        return True
     since = [word for word in words[:at] if word.start >= earlier[0].words[-1].end]
-    new_clause = any(word.role == "pause" or word.lower in _STARTING_A_CLAUSE for word in since)
+    new_clause = any(
+        word.role == "pause" or (word.lower in _STARTING_A_CLAUSE and not _joins_nouns(word, following))
+        for word, following in pairwise([*since, words[at]])
+    )
     is_pair = at > 0 and words[at - 1].lower == "and" and "between" in question
     return words[at].lower in known.POSSESSIVE or (new_clause and not is_pair)
+
+
+def _joins_nouns(word: Word, following: Word) -> bool:
+    return word.lower in ("and", "or") and following.role == "noun"

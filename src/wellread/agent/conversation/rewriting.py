@@ -4,30 +4,37 @@ from collections.abc import Sequence
 
 from wellread.agent import prompts
 from wellread.agent.consulting import Consult, Steps
+from wellread.agent.conversation import lexicon as known
 from wellread.agent.conversation import subjects
-from wellread.agent.conversation.grammar import parse, things
+from wellread.agent.conversation.fragments import fragment_in
+from wellread.agent.conversation.grammar import parse
 from wellread.agent.conversation.references import pronoun_in
 from wellread.agent.conversation.rewrites import covers
 from wellread.agent.conversation.summary import clipped, tokens_in
 from wellread.core.sessions import History, Turn
 from wellread.llm.protocols import Message
+from wellread.text.language import is_function_word, language_of
 from wellread.text.terms import key_terms, terms
 
 _ANSWER_TOKENS = 40  # the thing that an answer is about comes early in it
 _QUESTION_TOKENS = 50
-_TURNS = 3
+_TURNS = 2
 _ADDED_WORDS = 16
 
 
 def draft(question: str, history: History, consult: Consult, budget_tokens: int) -> Steps[str | None]:
+    """The examples are turns of a chat: given them in one message, a small model answers the question."""
     instruction, *examples = prompts.read("follow_up").split("\n---\n")
     messages = [
         Message("system", instruction),
         *(Message("assistant" if at % 2 else "user", text) for at, text in enumerate(examples)),
-        Message("user", f"{_earlier(history, budget_tokens)}\nFollow-up: {question}"),
+        Message("user", f'{_earlier(history, budget_tokens)}\nRewrite: "{question}"'),
     ]
     reply = yield from consult("follow_up", messages, tokens_in(question) + 2 * _ADDED_WORDS)
-    return None if reply is None else reply.strip().partition("\n")[0].strip()
+    if reply is None:
+        return None
+    line = reply.strip().partition("\n")[0].strip()
+    return line[1:-1] if line.startswith('"') and line.endswith('"') else line
 
 
 def fault(rewritten: str, question: str, history: History) -> str | None:
@@ -36,8 +43,13 @@ def fault(rewritten: str, question: str, history: History) -> str | None:
     heard = " ".join([question, history.summary, *map(_all_of, history.turns)])
     if not words or len(words) > len(parse(question)) + _ADDED_WORDS or not rewritten.isprintable():
         return "is not a short question"
-    if not rewritten.endswith(("?", "？")) and words[0].lower != parse(question)[0].lower:
+    opens_alike = words[0].lower == parse(question)[0].lower
+    if not opens_alike and (not rewritten.endswith(("?", "？")) or words[0].lower in ("yes", "no")):
         return "is not a question"
+    if _questions_in(rewritten) > max(_questions_in(question), _questions_in(history.turns[-1].understood)):
+        return "asks something more"
+    if language_of(rewritten) != language_of(question, language_of(history.turns[-1].understood)):
+        return "is in another language"
     invented = [word for word in words if word.role in ("noun", "verb") and not covers(heard, word.text)]
     if any(word.role == "noun" for word in invented) or len(invented) > 1:
         return f"invents “{invented[0].text}”"
@@ -45,7 +57,7 @@ def fault(rewritten: str, question: str, history: History) -> str | None:
         return f"leaves out “{lost[0]}”"
     if _denies(rewritten) != _denies(question) and not _denies(history.turns[-1].understood):
         return "changes what is denied"
-    if covers(question, rewritten) or pronoun_in(rewritten) or not things(rewritten):
+    if covers(question, rewritten) or pronoun_in(rewritten) or fragment_in(rewritten):
         return "does not stand alone"
     return None
 
@@ -69,8 +81,13 @@ def _all_of(turn: Turn) -> str:
 
 
 def _essentials(question: str) -> Sequence[str]:
-    meaningful = (word for word in parse(question) if word.role in ("noun", "verb", "quality"))
-    return [word.text for word in meaningful if key_terms(word.text) and word.lower not in ("same", "meant")]
+    words = parse(fragment_in(question) or question)
+    meaningful = [word.text for word in words if word.role in ("noun", "verb", "quality")]
+    return [word for word in meaningful if key_terms(word) and not is_function_word(word)]
+
+
+def _questions_in(text: str) -> int:
+    return max(1, text.count("?"), sum(word.lower in known.ASKING for word in parse(text)))
 
 
 def _denies(text: str) -> bool:

@@ -15,18 +15,25 @@ from wellread.text.sentences import sentence_spans
 from wellread.text.terms import terms, whole_term
 
 _LONGEST_FOLLOW_UP = 30  # words; a longer question brings its own context
+_MOST_THINGS = 2
 _LONGEST_CLAIM = 30
 _BARE_WHY = re.compile(
     r"(?:(?:but|and|ok|okay|so),? )?(?:why(?: not| so| is that|['’]s that)?|how(?: come| so)?)\W*", re.I
 )
+_BARE_QUESTION = re.compile(
+    r"(?:(?:at|by|for|from|in|on|since|to|with) )?(?:wh(?:at|ich|ere|en|om?)|how)(?: \w+)?\W*|really\W*", re.I
+)
 _DO_IT = re.compile(r"\bdo (?:it|that|this|so|the same(?: thing)?)\b", re.IGNORECASE)
 _LEAD_IN = re.compile(r"^(?:(?:ok|okay|thanks|great|and|but|so|also|then)\b[,.!]?\s+)+(?=\w)", re.IGNORECASE)
 _FOREIGN_LEAD_IN = re.compile(r"¿?(?:und|y|et|e|en|och|а|и)\s|那", re.IGNORECASE)
-_MORE = re.compile(r"\b(?:more|else|further|explain|elaborate|instead)(?=(?:,? please)?\W*$)", re.IGNORECASE)
+_MORE = re.compile(
+    r"\b(?:more|else|further|explain|elaborate|instead|go on)(?=(?:,? please)?\W*$)", re.IGNORECASE
+)
 _LINKS = {
     whole_term(noun): link
     for noun, link in [("alternative", "to"), ("default", "for"), ("workaround", "for")]
 }
+_DIFFERENCE = re.compile(r"(?:(?<=difference )|(?<=differences ))(?:from|with|to)\b", re.IGNORECASE)
 _COMPARING = re.compile(r"\b(?:differ(?:ent)?|compare)(?=\W*$)", re.IGNORECASE)
 
 
@@ -35,7 +42,15 @@ def rewrite(question: str, turns: Sequence[Turn]) -> Rewrite | None:
         return None
     if not is_english(question) or not is_english(turns[-1].understood):
         return _in_another_language(question, turns)
-    question = question if fragment_in(question) else _LEAD_IN.sub("", question)
+    if not fragment_in(question):
+        # "And how do I cancel?" goes on from the last question, where "How do I cancel?" may not.
+        question, lead_ins = _LEAD_IN.subn("", question)
+        if lead_ins and (words := parse(question.rstrip("?. "))) and words[-1].role == "verb":
+            question = (
+                question if things(question) or pronoun_in(question) else f"{question[: words[-1].end]} it?"
+            )
+    if len(things(question)) > _MOST_THINGS:
+        return None
     return next(filter(None, (rule(question, turns) for rule in _RULES)), None)
 
 
@@ -70,6 +85,13 @@ def _same_action(question: str, turns: Sequence[Turn]) -> Rewrite | None:
     return Rewrite(text, f"“{found[0]}” is what the last question wanted done", True)
 
 
+def _bare_question(question: str, turns: Sequence[Turn]) -> Rewrite | None:
+    """ "Where?", "Since when?" and "In what order?"."""
+    if not _BARE_QUESTION.fullmatch(question):
+        return None
+    return Rewrite(f"{turns[-1].understood} {question}", "it questions the last answer", False)
+
+
 def _fragment(question: str, turns: Sequence[Turn]) -> Rewrite | None:
     fragment = fragment_in(question)
     if not fragment or pronoun_in(fragment) or (phrases(fragment) and not things(fragment)):
@@ -80,8 +102,13 @@ def _fragment(question: str, turns: Sequence[Turn]) -> Rewrite | None:
 
 def _comparison(question: str, turns: Sequence[Turn]) -> Rewrite | None:
     """ "How is a container different?" names only one side."""
-    found, own, other = _COMPARING.search(question), things(question), subjects.subject(turns)
-    if not found or not other or len(own) != 1 or " and " in own[0].text or covers(question, other):
+    own, other = things(question), subjects.subject(turns)
+    if not other or len(own) != 1 or " and " in own[0].text or covers(question, other):
+        return None
+    if found := _DIFFERENCE.search(question):
+        text = f"{question[: found.start()]}between {other} and{question[found.end() :]}"
+        return Rewrite(text, "it compares with the last subject", True)
+    if not (found := _COMPARING.search(question)):
         return None
     link = "with" if found[0].lower() == "compare" else "from"
     text = f"{question[: found.end()]} {link} {other}{question[found.end() :]}"
@@ -130,5 +157,6 @@ _RULES: tuple[Callable[[str, Sequence[Turn]], Rewrite | None], ...] = (
     pronouns.one_replaced,
     _comparison,
     _no_subject,
+    _bare_question,
     _shortened,
 )

@@ -62,7 +62,7 @@ def setting(turn: Turn, subject: str) -> str:
 
 def listed(turn: Turn) -> list[str]:
     """The things that its answer enumerates: its list's items, or else the names that it brings in."""
-    items = _ITEM.findall(turn.answer.text) if turn.answer else []
+    items = _ITEM.findall(_MARKS.sub("", turn.answer.text)) if turn.answer else []
     if len(items) > 1:
         return [found[0].text for item in items if (found := things(plain(item).replace("**", "")))]
     asked = set(terms(turn.understood))
