@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Iterator
 from importlib.util import find_spec
 
+from wellread import llm
 from wellread.convert import ocr
 from wellread.core.errors import WellreadError, install_command
 from wellread.core.reports import Check, Status
 from wellread.core.settings import MEGABYTE, Settings
 from wellread.encoders import describe_encoders, is_served
 from wellread.hub import ModelState
-from wellread.llm import check_model_spec, describe_chat_model
 from wellread.store.catalog import CATALOG_FILE, Catalog
 from wellread.store.keyword_index import KeywordIndex
 from wellread.store.schema import FORMAT_VERSION
@@ -54,11 +54,9 @@ def check_library(
 
 def check_installation(settings: Settings) -> Iterator[Check]:
     yield from map(_model, describe_encoders(settings))
-    try:
-        check_model_spec(settings.model)
-        yield _model(describe_chat_model(settings.model, settings))
-    except WellreadError as error:
-        yield Check("chat model", False, str(error))
+    yield _chat_model("chat model", settings.model, settings)
+    if settings.strong_model:
+        yield _chat_model("strong model", settings.strong_model, settings)
     absent = (
         "off" if settings.ocr == "never" else f"not installed; for scans and images, {install_command('ocr')}"
     )
@@ -67,10 +65,16 @@ def check_installation(settings: Settings) -> Iterator[Check]:
     yield Check("Playwright", True, "installed" if find_spec("playwright") else absent)
 
 
+def _chat_model(role: str, spec: str, settings: Settings) -> Check:
+    try:
+        state = llm.describe_chat_model(spec, settings)
+    except WellreadError as error:
+        return Check(role, False, str(error))
+    return Check(role, True, " ".join([_summary(state), *state.notes]))  # its notes are only steps down
+
+
 def _model(state: ModelState) -> Check:
-    sound = state.role == "chat" or not state.notes  # a chat model's notes are only steps down
-    notes = [_summary(state)] * sound + [*state.notes]
-    return Check("chat model" if state.role == "chat" else state.role, sound, " ".join(notes))
+    return Check(state.role, not state.notes, " ".join(state.notes) or _summary(state))
 
 
 def _summary(state: ModelState) -> str:
@@ -80,4 +84,6 @@ def _summary(state: ModelState) -> str:
         return f"{state.name}, ready, on {state.device}."
     if state.role == "embedder" and is_served(state.name):
         return f"{state.name}, at {state.device}, which is sent every passage and query; not contacted."
+    if state.role == "chat" and llm.is_served(state.name):
+        return f"{state.name}, at {state.device}, which is sent questions and their evidence; not contacted."
     return f"{state.name}, fetched on first use."

@@ -4,12 +4,13 @@ import random
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import responses
+from typing import Any
 
 import httpx2
 
@@ -37,7 +38,7 @@ class TooSlow(NetError):
     """The reply did not arrive in time."""
 
 
-class _Dropped(NetError):
+class Dropped(NetError):
     """The connection failed in a way that may not happen again."""
 
 
@@ -103,6 +104,7 @@ class Http:
         self._seconds = seconds
         self._closed = threading.Event()
         self._paces: dict[str, Pace] = {}
+        self._streaming: set[socket.socket] = set()
         try:
             self._client = httpx2.Client(
                 headers={"User-Agent": USER_AGENT},
@@ -157,13 +159,52 @@ class Http:
             PATIENT_ATTEMPTS,
         )
 
+    def stream(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        content: bytes,
+        receive: Callable[[bytes], None],
+        *,
+        max_bytes: int,
+    ) -> Reply:
+        """Post once. A successful reply goes to `receive` line by line; any other is returned with its body.
+
+        Only silence is limited in time, and the rest is left to `hang_up`. That can reach only a connection
+        that a stream has opened, so a client that streams should do nothing else.
+        """
+        with ExitStack() as stack:
+
+            def note_connection(event: str, details: dict[str, Any]) -> None:
+                if event.endswith("connect_tcp.complete"):
+                    # A copy, since TLS takes over the original.
+                    connection = stack.enter_context(details["return_value"].get_extra_info("socket").dup())
+                    self._streaming.add(connection)
+                    stack.callback(self._streaming.discard, connection)
+                    if self._closed.is_set():
+                        _shut(connection)
+
+            with self._request(url, {**headers, "Connection": "close"}, content, note_connection) as response:
+                head, body = Reply(response.status_code, response.headers), _pieces(response, max_bytes)
+                if not head.ok:
+                    return Reply(head.status, head.headers, b"".join(body))
+                for line in _lines(body):
+                    receive(line)
+                return head
+
+    def hang_up(self) -> None:
+        """End every stream, from any thread, even one that has had no reply yet."""
+        self._closed.set()
+        for connection in tuple(self._streaming):
+            _shut(connection)
+
     def _retrying(
         self, url: str, send: Callable[[], Reply], may_pass: Callable[[Reply], bool], attempts: int
     ) -> Reply:
         for attempt in range(attempts - 1):
             try:
                 reply = send()
-            except _Dropped:
+            except Dropped:
                 if attempt >= ATTEMPTS - 1:
                     raise
                 self._sleep(backoff(attempt))
@@ -190,19 +231,32 @@ class Http:
             self._sleep(wait)
         self._sleep(0)
         deadline = time.monotonic() + self._seconds
+        with self._request(url, headers, content) as response:
+            head = Reply(response.status_code, response.headers)
+            if wanted(head):
+                return Reply(head.status, head.headers, _body(response, max_bytes, deadline))
+            if head.status == 304:
+                response.read()  # It is empty, and an unread reply would cost the connection.
+            return head
+
+    @contextmanager
+    def _request(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        content: bytes | None,
+        trace: Callable[..., None] | None = None,
+    ) -> Iterator[httpx2.Response]:
         # As bytes, so that a validator outside ASCII can go back to the server.
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         method = "GET" if content is None else "POST"
         try:
-            with self._client.stream(method, url, headers=encoded, content=content) as response:
+            with self._client.stream(
+                method, url, headers=encoded, content=content, extensions={"trace": trace}
+            ) as response:
                 if location := response.extensions.get("location"):
                     response.headers["location"] = location
-                head = Reply(response.status_code, response.headers)
-                if wanted(head):
-                    return Reply(head.status, head.headers, _body(response, max_bytes, deadline))
-                if head.status == 304:
-                    response.read()  # It is empty, and an unread reply would cost the connection.
-                return head
+                yield response
         except httpx2.TimeoutException:
             raise TooSlow(f"no reply within {self._seconds:g} s") from None
         except httpx2.DecodingError:
@@ -212,7 +266,7 @@ class Http:
             raise NetError("the request is not valid HTTP") from None
         except httpx2.TransportError as error:
             cause = " ".join(str(error).split()) or type(error).__name__
-            raise (NetError if "SSL" in cause else _Dropped)(cause) from None
+            raise (NetError if "SSL" in cause else Dropped)(cause) from None
 
     def _sleep(self, seconds: float) -> None:
         if self._closed.wait(seconds):
@@ -250,14 +304,36 @@ def _body(response: httpx2.Response, max_bytes: int, deadline: float) -> bytes:
     declared = response.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > max_bytes:
         raise TooLarge(f"over {max_bytes} bytes")
-    chunks, size = [], 0
     with _cut_off(response, deadline):
-        for chunk in response.iter_bytes():
-            chunks.append(chunk)
-            size += len(chunk)
-            if size > max_bytes:
-                raise TooLarge(f"over {max_bytes} bytes")
-    return b"".join(chunks)
+        return b"".join(_pieces(response, max_bytes))
+
+
+def _pieces(response: httpx2.Response, max_bytes: int) -> Iterator[bytes]:
+    size = 0
+    for piece in response.iter_bytes():
+        size += len(piece)
+        if size > max_bytes:
+            raise TooLarge(f"over {max_bytes} bytes")
+        yield piece
+
+
+def _lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """The library's own also splits at U+2028 and the like, which JSON leaves as they are."""
+    begun = bytearray()
+    for piece in pieces:
+        *ends, rest = piece.split(b"\n")
+        for end in ends:
+            yield bytes(begun + end)
+            begun.clear()
+        begun += rest
+    if begun:
+        yield bytes(begun)
+
+
+def _shut(connection: socket.socket) -> None:
+    with suppress(OSError):
+        # Beneath TLS, whose state belongs to the thread that is reading.
+        socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
 
 @contextmanager
@@ -268,9 +344,7 @@ def _cut_off(response: httpx2.Response, deadline: float) -> Iterator[None]:
 
     def hang_up() -> None:
         late.set()
-        with suppress(OSError):
-            # Beneath TLS, whose state belongs to the thread that is reading.
-            socket.socket.shutdown(connection, socket.SHUT_RDWR)
+        _shut(connection)
 
     timer = threading.Timer(deadline - time.monotonic(), hang_up)
     timer.daemon = True

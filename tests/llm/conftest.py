@@ -1,7 +1,9 @@
 import pytest
 
 from tests.hub.mock_hub import serving_hub
+from tests.llm.mock_chat import serving_chat
 from tests.llm.tiny_llama import tiny_llama, write_folder
+from wellread import net
 from wellread.core.settings import Settings
 from wellread.llm import describe_chat_model, open_chat_model
 
@@ -10,6 +12,13 @@ from wellread.llm import describe_chat_model, open_chat_model
 def hub(monkeypatch, tmp_path):
     with serving_hub(monkeypatch, tmp_path / "downloads") as hub:
         yield hub
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(net, "FIRST_BACKOFF_SECONDS", 0.001)
+    with serving_chat(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

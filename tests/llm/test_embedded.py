@@ -1,6 +1,8 @@
+import json
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
@@ -8,16 +10,16 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from wellread.core.errors import ModelError
+from wellread.core.errors import ModelError, OutOfTime, PromptTooLong
+from wellread.core.limits import Deadline
 from wellread.core.progress import Notice
 from wellread.core.settings import Settings
-from wellread.llm import Completed, Message, embedded, open_chat_model
-from wellread.llm.embedded import read_reply
+from wellread.llm import Message, ToolSpec, embedded, open_chat_model
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = "What is the capital of France?"
 STORY = "Write a long story about a lighthouse."
-USAGE = {"choices": [], "usage": {"prompt_tokens": 5, "completion_tokens": 3}}
+CITY = {"type": "object", "properties": {"city": {"enum": ["Paris", "Tokyo"]}}, "required": ["city"]}
 TELL_A_STORY = f"""
 import signal, sys
 from wellread.core.settings import Settings
@@ -45,10 +47,6 @@ def ask(model, question, max_tokens=8):
     return "".join(pieces), completed
 
 
-def chunk(finish=None, **delta):
-    return {"choices": [{"delta": delta, "finish_reason": finish}]}
-
-
 @pytest.mark.models
 def test_a_reply_streams_in_pieces_and_silently(model, capfd):
     *pieces, completed = model.stream([Message("system", "Be brief."), Message("user", CAPITAL)], 8)
@@ -68,9 +66,55 @@ def test_a_reply_is_cut_off_only_when_it_reaches_the_limit(model):
 
 @pytest.mark.models
 def test_a_prompt_that_does_not_fit_is_an_error_and_the_model_goes_on(model):
-    with pytest.raises(ModelError, match=r"The prompt has 1,\d+ tokens, .* reads 512; .*context_tokens"):
+    with pytest.raises(PromptTooLong, match=r"The prompt has 1,\d+ tokens, .* reads 512; .*context_tokens"):
         ask(model, "word " * 1000)
     assert "Paris" in ask(model, CAPITAL)[0]
+
+
+@pytest.mark.models
+def test_a_schema_constrains_the_reply(model):
+    *pieces, _ = model.stream([Message("user", CAPITAL)], 32, schema=CITY)
+    assert json.loads("".join(pieces)) == {"city": "Paris"}
+
+
+@pytest.mark.models
+def test_tools_reach_a_model_whose_template_has_no_place_for_them(model):
+    tool = ToolSpec("weather", "Gives the weather in a city.", CITY)
+    call = {"const": {"name": "weather", "arguments": {"city": "Paris"}}}  # it is too small to choose one
+    (completed,) = model.stream([Message("user", CAPITAL)], 64, tools=[tool], schema=call)
+    assert [(call.name, call.arguments) for call in completed.calls] == [("weather", {"city": "Paris"})]
+    assert completed.prompt_tokens > ask(model, CAPITAL)[1].prompt_tokens + 30
+
+
+@pytest.mark.models
+def test_the_deadline_ends_a_wait_for_another_requests_turn(model):
+    with model._server._turn, pytest.raises(OutOfTime, match="max_seconds"):
+        list(model.stream([Message("user", CAPITAL)], 8, deadline=Deadline.after(0.1)))
+    assert "Paris" in ask(model, CAPITAL)[0]
+
+
+@pytest.mark.models
+def test_cancelling_while_the_prompt_is_read_leaves_the_rest_unread(model, monkeypatch):
+    real, received, deadline, left = model._server._server, [], Deadline.after(600), threading.Event()
+
+    class Cancelling:
+        def handle_chat_completions(self, request, receive):
+            def cancel(each):
+                received.append(each)
+                deadline.cancelled.set()
+                left.wait(600)
+                return receive(each)
+
+            return real.handle_chat_completions(request, cancel)
+
+    monkeypatch.setattr(model._server, "_server", Cancelling())
+    try:
+        with pytest.raises(OutOfTime, match="stopped"):
+            list(model.stream([Message("user", "unread " * 200)], 8, deadline=deadline))
+    finally:
+        left.set()
+    with model._server._turn:
+        assert len(received) == 1
 
 
 @pytest.mark.models
@@ -114,8 +158,8 @@ def test_a_repeated_prefix_is_not_read_again(model):
     def request(question):
         return {"messages": [{"role": "user", "content": "Some context. " * 20 + question}], "max_tokens": 1}
 
-    list(model._server.chat(request("One?")))
-    timings = list(model._server.chat(request("Two?")))[-1]["timings"]
+    list(model._server.chat(request("One?"), Deadline.after(600)))
+    timings = list(model._server.chat(request("Two?"), Deadline.after(600)))[-1]["timings"]
     assert timings["cache_n"] > 60 > timings["prompt_n"]
 
 
@@ -166,28 +210,3 @@ def test_a_gpu_that_fails_gives_way_to_the_cpu(tiny_gguf, tmp_path, monkeypatch,
     open_chat_model(f"local:{tmp_path}", Settings(device=device), reports.append).close()
     assert attempts == tried
     assert reports == [Notice("Acme GPU cannot run the chat model; using the CPU.")] * tried.count(True)
-
-
-@pytest.mark.parametrize(
-    "reasoning", [[chunk(reasoning_content="hm")], [chunk(content="<thi"), chunk(content="nk>hm</think>\n")]]
-)
-def test_reasoning_is_never_streamed_wherever_the_server_puts_it(reasoning):
-    chunks = [*reasoning, chunk(content="Yes"), chunk("stop"), USAGE]
-    assert list(read_reply(chunks, "m")) == ["Yes", Completed(5, 3, cut_off=False)]
-
-
-@pytest.mark.parametrize(
-    ("chunks", "words"),
-    [
-        ([chunk(content="<think>hm"), chunk("length"), USAGE], "cut off while reasoning"),
-        ([chunk(reasoning_content="hm"), chunk("length"), USAGE], "cut off while reasoning"),
-        ([chunk(content="Half")], "stopped in mid-answer"),
-        (
-            [chunk(content="Half"), {"error": {"message": "Compute error.\nMore"}}],
-            r"failed \(Compute error\)",
-        ),
-    ],
-)
-def test_an_unfinished_reply_is_an_error(chunks, words):
-    with pytest.raises(ModelError, match=words):
-        list(read_reply(chunks, "m"))

@@ -26,5 +26,12 @@ def test_reasoning_is_dropped_however_the_reply_is_split(reply, shown):
         assert "".join(pieces) + reasoning.flush() == shown
 
 
+@pytest.mark.parametrize("reply", ["try {x}</think>Yes", "<think>a</think>Yes", "Yes"])
+def test_reasoning_is_dropped_for_a_model_that_may_omit_the_opening_tag(reply):
+    for at in range(len(reply) + 1):
+        reasoning = ReasoningFilter(omits_opening_tag=True)
+        assert reasoning.feed(reply[:at]) + reasoning.feed(reply[at:]) + reasoning.flush() == "Yes"
+
+
 def test_an_ordinary_reply_is_not_held_back():
     assert ReasoningFilter().feed("Y") == "Y"

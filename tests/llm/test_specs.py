@@ -24,9 +24,15 @@ def test_an_existing_path_comes_before_a_hub_id(tmp_path, monkeypatch):
     assert parse_local("local:acme/chat") == LocalSpec(str(tmp_path.resolve() / "acme" / "chat"))
 
 
-@pytest.mark.parametrize("spec", ["", "local:", "gpt", "ollama:llama3", "openai:x", "anthropic:x", "Auto"])
+@pytest.mark.parametrize("spec", ["", "local:", "gpt", "gemini:x", "Auto"])
 def test_an_unknown_spec_lists_the_known_ones(spec):
-    with pytest.raises(UsageError, match="use auto, none, or local:<hub id or path>"):
+    with pytest.raises(UsageError, match="use auto, none, local:<hub id or path>, ollama:<name>"):
+        check_model_spec(spec)
+
+
+@pytest.mark.parametrize("spec", ["ollama", "ollama:", "openai: ", "anthropic:a\nb"])
+def test_a_served_spec_must_name_a_model(spec):
+    with pytest.raises(UsageError, match="names no model"):
         check_model_spec(spec)
 
 

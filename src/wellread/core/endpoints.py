@@ -9,6 +9,8 @@ from wellread.core.errors import UsageError
 
 _OLLAMA_PORT = 11434
 _OPENAI = "https://api.openai.com/v1"
+_ANTHROPIC = "https://api.anthropic.com"
+_ANTHROPIC_VERSION = "2023-06-01"
 _BIND_ADDRESSES = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "[::1]"}
 _SHORTEST_SECRET = 4  # to hide a placeholder key such as "x" would only garble a message
 
@@ -19,14 +21,14 @@ class Endpoint:
 
     variable: str
     base: SplitResult = field(repr=False)
+    if_not_found: str
+    """What to do about a 404, with a place for the `{model}`."""
+    key_variable: str = ""
     key: str = field(default="", repr=False)
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
 
     def __str__(self) -> str:
         return f"{self.base.scheme}://{self.base.netloc.rpartition('@')[2]}{self.base.path.rstrip('/')}"
-
-    @property
-    def headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.key}"} if self.key else {}
 
     @property
     def is_local(self) -> bool:
@@ -56,20 +58,37 @@ def ollama_endpoint() -> Endpoint:
         port = base.port or _OLLAMA_PORT
     login, at, address = base.netloc.rpartition("@")
     host = _BIND_ADDRESSES.get(base.hostname) or re.sub(r":\d*$", "", address)
-    return Endpoint("OLLAMA_HOST", base._replace(netloc=f"{login}{at}{host}" + (f":{port}" if port else "")))
+    base = base._replace(netloc=f"{login}{at}{host}" + (f":{port}" if port else ""))
+    return Endpoint("OLLAMA_HOST", base, "run `ollama pull {model}`, or check OLLAMA_HOST")
 
 
 def openai_endpoint() -> Endpoint:
-    """Only OpenAI's own server is known to need a key."""
-    value, key = _read("OPENAI_BASE_URL"), _read("OPENAI_API_KEY")
+    base, key = _address_and_key("OPENAI_BASE_URL", "OPENAI_API_KEY", _OPENAI)
+    remedy = "check the model's name, and OPENAI_BASE_URL, which usually ends in /v1"
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    return Endpoint("OPENAI_BASE_URL", base, remedy, "OPENAI_API_KEY", key, headers)
+
+
+def anthropic_endpoint() -> Endpoint:
+    """Its routes begin with /v1, which people add to the address from habit."""
+    base, key = _address_and_key("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", _ANTHROPIC)
+    base = base._replace(path=base.path.rstrip("/").removesuffix("/v1"))
+    remedy = "check the model's name, and ANTHROPIC_BASE_URL"
+    headers = {"anthropic-version": _ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
+    return Endpoint("ANTHROPIC_BASE_URL", base, remedy, "ANTHROPIC_API_KEY", key, headers)
+
+
+def _address_and_key(variable: str, key_variable: str, default: str) -> tuple[SplitResult, str]:
+    """Only the vendor's own server is known to need a key."""
+    value, key = _read(variable), _read(key_variable)
     if not (value or key):
-        raise UsageError("OPENAI_API_KEY is not set; set it, or set OPENAI_BASE_URL to a compatible server.")
+        raise UsageError(f"{key_variable} is not set; set it, or set {variable} to a compatible server.")
     if not (key.isascii() and key.isprintable()):
-        raise UsageError("OPENAI_API_KEY has a character that no key has; copy it again.")
-    base = _parse("OPENAI_BASE_URL", value or _OPENAI)
+        raise UsageError(f"{key_variable} has a character that no key has; copy it again.")
+    base = _parse(variable, value or default)
     if not base.hostname:
-        raise _malformed("OPENAI_BASE_URL")
-    return Endpoint("OPENAI_BASE_URL", base, key)
+        raise _malformed(variable)
+    return base, key
 
 
 def _read(variable: str) -> str:

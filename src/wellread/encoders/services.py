@@ -4,11 +4,11 @@ import json
 import re
 import weakref
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, Protocol
 
 from wellread.core.endpoints import Endpoint, ollama_endpoint, openai_endpoint
 from wellread.core.errors import ModelError
+from wellread.core.refusals import complaint, is_out_of_credit, refusal, unreachable
 from wellread.core.settings import MEGABYTE
 from wellread.encoders.layout import known_window
 from wellread.net import Http, NetError, Reply
@@ -16,7 +16,6 @@ from wellread.net import Http, NetError, Reply
 _SECONDS = 300.0  # a server with no GPU may have to load the model, and then work through a batch
 _USUAL_WINDOW = 512
 _OLLAMA_BATCH_TOKENS = 2048  # Ollama embeds no more than this at once, whatever the model could
-_LONGEST_QUOTE = 200
 # As Ollama, OpenAI, llama.cpp, vLLM and Text Embeddings Inference put it.
 _TOO_MUCH = re.compile(
     r"context[ _](length|size|window)|too (large|long|many (tokens|inputs))|batch size|tokens per request"
@@ -42,7 +41,7 @@ class Ollama:
     def __init__(self, model: str) -> None:
         self.endpoint = ollama_endpoint()
         self._model = model
-        self._client = _Client(self.endpoint, model, f"run `ollama pull {model}`, or check OLLAMA_HOST")
+        self._client = _Client(self.endpoint, model)
 
     def window(self) -> int:
         shown = self._client.post("/api/show", {})
@@ -63,8 +62,7 @@ class OpenAI:
     def __init__(self, model: str) -> None:
         self.endpoint = openai_endpoint()
         self._model = model
-        remedy = "check the model's name, and OPENAI_BASE_URL, which usually ends in /v1"
-        self._client = _Client(self.endpoint, model, remedy)
+        self._client = _Client(self.endpoint, model)
 
     def window(self) -> int:
         """The API has no way to ask."""
@@ -78,8 +76,8 @@ class OpenAI:
 class _Client:
     """Exchanges JSON about one model, and puts each failure in one line."""
 
-    def __init__(self, endpoint: Endpoint, model: str, if_not_found: str) -> None:
-        self._endpoint, self._model, self._if_not_found = endpoint, model, if_not_found
+    def __init__(self, endpoint: Endpoint, model: str) -> None:
+        self._endpoint, self._model = endpoint, model
         self._http = Http(connections=2, seconds=_SECONDS, proxied=not endpoint.is_local)
         weakref.finalize(self, self._http.close)
 
@@ -91,48 +89,17 @@ class _Client:
                 endpoint.headers | {"Content-Type": "application/json"},
                 json.dumps({"model": self._model} | request).encode(),
                 max_bytes=64 * MEGABYTE,
-                is_final=lambda reply: _is_too_much(reply) or b"insufficient_quota" in reply.content,
+                is_final=lambda reply: _is_too_much(reply) or is_out_of_credit(reply.content),
             )
         except NetError as error:
-            raise ModelError(
-                f"Cannot reach {endpoint} ({endpoint.without_secrets(str(error))}); "
-                f"start the server, or check {endpoint.variable}."
-            ) from None
+            raise ModelError(unreachable(endpoint, error)) from None
         if not reply.ok:
-            raise self._refusal(reply)
+            failure = TooMuch if _is_too_much(reply) else ModelError
+            raise failure(refusal(endpoint, self._model, reply.status, reply.content, "embeddings"))
         return json.loads(reply.content)
-
-    def _refusal(self, reply: Reply) -> ModelError:
-        endpoint = self._endpoint
-        said = endpoint.without_secrets(_complaint(reply))[:_LONGEST_QUOTE]
-        if reply.status in (401, 403):
-            said = ""  # OpenAI quotes a part of the key
-            is_openai = endpoint.variable == "OPENAI_BASE_URL"
-            remedy = f"check {'OPENAI_API_KEY' if is_openai else endpoint.variable}"
-        elif reply.status == 404:
-            remedy = self._if_not_found
-        elif reply.location:
-            remedy = f"set {endpoint.variable} to the address that it redirects to"
-        elif reply.is_outage:
-            remedy = "try again when the server is ready"
-        else:
-            remedy = "check that it serves this model for embeddings"
-        cause = f"{reply.status_line}: {said}" if said else reply.status_line
-        failure = TooMuch if _is_too_much(reply) else ModelError
-        return failure(f"{endpoint} did not run {self._model} ({cause}); {remedy}.")
 
 
 def _is_too_much(reply: Reply) -> bool:
     return reply.status == 413 or (
-        reply.status in (400, 422, 500) and bool(_TOO_MUCH.search(_complaint(reply)))
+        reply.status in (400, 422, 500) and bool(_TOO_MUCH.search(complaint(reply.content)))
     )
-
-
-def _complaint(reply: Reply) -> str:
-    """The message in an error's JSON, on one line. A proxy's page of HTML gives none."""
-    with suppress(ValueError, AttributeError):
-        body = json.loads(reply.content)
-        error = body.get("error") or body.get("message") or body.get("detail") or ""
-        message = str(error.get("message", error) if isinstance(error, dict) else error)
-        return "".join(filter(str.isprintable, " ".join(message.split()))).rstrip(".")
-    return ""

@@ -17,6 +17,8 @@ class Header:
     context_tokens: int | None
     """The longest prompt and reply that the model was trained on."""
     control_tokens: tuple[str, ...]
+    takes_tools: bool = False
+    """llama.cpp silently drops tools that the chat template has no place for."""
 
 
 def read_header(path: Path) -> Header:
@@ -36,6 +38,8 @@ def read_header(path: Path) -> Header:
     return Header(
         values.get(f"{values.get('general.architecture', b'').decode()}.context_length"),
         tuple(token.decode(errors="replace") for token, kind in tokens if kind in _CONTROL_KINDS),
+        b"tools" in values.get("tokenizer.chat_template", b"")
+        or "tokenizer.chat_template.tool_use" in values,
     )
 
 

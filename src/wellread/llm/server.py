@@ -2,20 +2,20 @@
 
 import atexit
 import os
-import queue
 import secrets
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wellread.core.errors import ModelError, OutOfTime
+from wellread.core.errors import ModelError
 from wellread.core.limits import Deadline
 from wellread.hub import first_line
-
-Chunk = dict[str, Any]
+from wellread.llm.exchange import Chunk
+from wellread.llm.relay import relay
 
 # Cancelling waits for the batch in hand, and on a CPU larger ones are no faster.
 _CPU_BATCH_TOKENS = 64
@@ -26,7 +26,6 @@ _PROMPT_CACHE_MIB = 512  # earlier prompts kept for their prefixes, besides the 
 # How long an OpenMP thread spins before it sleeps. With one of two cores busy, the default of 300,000 made
 # replies up to seven times slower than this; on an idle machine this costs nothing.
 _SPINS = 5000
-_POLL_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
 
 def import_runtime() -> Any:
@@ -58,14 +57,11 @@ class Server:
         self._closed = False
         atexit.register(self.close)  # a thread still generating at exit aborts the process
 
-    def chat(self, request: Chunk, deadline: Deadline | None = None) -> Generator[Chunk, None, None]:
-        """The chunks of a streamed chat completion. Closing the generator cancels it, as does the deadline."""
-        chunks: queue.SimpleQueue[Chunk | None] = queue.SimpleQueue()
+    def chat(self, request: Chunk, deadline: Deadline) -> Generator[Chunk, None, None]:
+        """The chunks of a streamed chat completion. The deadline, or closing the generator, cancels it."""
         cancelled = threading.Event()
         try:
-            threading.Thread(target=self._answer, args=(request, chunks, cancelled), daemon=True).start()
-            while (chunk := _next(chunks, deadline)) is not None:
-                yield chunk
+            yield from relay(partial(self._answer, request, cancelled), deadline)
             if self._closed:
                 raise ModelError("The chat model was closed before it could answer; open it again.")
         finally:
@@ -79,12 +75,10 @@ class Server:
                 self._server = None
         atexit.unregister(self.close)
 
-    def _answer(
-        self, request: Chunk, chunks: queue.SimpleQueue[Chunk | None], cancelled: threading.Event
-    ) -> None:
+    def _answer(self, request: Chunk, cancelled: threading.Event, send: Callable[[Chunk], None]) -> None:
         def receive(batch: Chunk | list[Chunk]) -> bool:
             for chunk in batch if isinstance(batch, list) else [batch]:
-                chunks.put(chunk)
+                send(chunk)
             return cancelled.is_set() or self._closed
 
         try:
@@ -95,9 +89,7 @@ class Server:
                     if refusal := self._server.handle_chat_completions(streamed, receive):
                         receive(refusal)
         except Exception as error:  # noqa: BLE001 (raised again on the caller's thread)
-            chunks.put({"error": {"message": str(error)}})
-        finally:
-            chunks.put(None)
+            send({"error": {"message": str(error)}})
 
 
 def _start(parameters: Any) -> Any:
@@ -105,13 +97,6 @@ def _start(parameters: Any) -> Any:
     # Dropping a server whose loop has not begun hangs for ever. An answer proves that it has.
     server.handle_metrics()
     return server
-
-
-def _next(chunks: queue.SimpleQueue[Chunk | None], deadline: Deadline | None) -> Chunk | None:
-    while deadline is None or deadline.seconds_left:
-        with suppress(queue.Empty):
-            return chunks.get(timeout=_POLL_SECONDS)
-    raise OutOfTime("The chat model had not finished in time; raise max_seconds.")
 
 
 def _parameters(path: Path, context_tokens: int, threads: int, gpu: bool) -> Any:

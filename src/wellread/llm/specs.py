@@ -6,6 +6,7 @@ from wellread.core.errors import UsageError
 from wellread.hub import is_hub_id, local_path
 
 AUTO, NONE = "auto", "none"
+_APIS = ("ollama", "openai", "anthropic")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +22,30 @@ class LocalSpec:
         return f"local:{self.location}:{self.file}" if self.file else f"local:{self.location}"
 
 
+@dataclass(frozen=True, slots=True)
+class ServedSpec:
+    """A model on a server."""
+
+    api: str
+    model: str
+
+    def __str__(self) -> str:
+        return f"{self.api}:{self.model}"
+
+
 def check_model_spec(spec: str) -> None:
     """Raise `UsageError` if `spec` is malformed or names a missing path. Touches no network."""
-    if spec not in (AUTO, NONE):
+    if spec not in (AUTO, NONE) and not parse_served(spec):
         parse_local(spec)
+
+
+def parse_served(spec: str) -> ServedSpec | None:
+    api, _, model = spec.partition(":")
+    if api not in _APIS:
+        return None
+    if not (model.strip() and model.isprintable()):
+        raise UsageError(f"{spec!r} names no model; write it as {api}:<name>.")
+    return ServedSpec(api, model.strip())
 
 
 def parse_local(spec: str) -> LocalSpec:
@@ -34,7 +55,8 @@ def parse_local(spec: str) -> LocalSpec:
             f" (did you mean local:{spec}?)" if (is_hub_id(spec) and "/" in spec) or local_path(spec) else ""
         )
         raise UsageError(
-            f"This version has no model {spec!r}{hint}; use auto, none, or local:<hub id or path>."
+            f"There is no model {spec!r}{hint}; use auto, none, local:<hub id or path>, "
+            "ollama:<name>, openai:<name> or anthropic:<name>."
         )
     if path := local_path(target):
         return LocalSpec(str(path))
