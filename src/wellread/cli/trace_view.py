@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import groupby
 
-from rich.table import Table
+from rich.console import Group, RenderableType
+from rich.table import Column, Table
 from rich.text import Text
 
 from wellread.cli import formatting, output
@@ -30,7 +32,7 @@ _VERDICTS = {"supported": ("✓", "green"), "unsupported": ("?", "yellow"), "con
 @dataclass(frozen=True, slots=True)
 class _Entry:
     label: str
-    lines: list[Text] = field(default_factory=list)
+    lines: Sequence[RenderableType]
     seconds: float | None = None
 
 
@@ -41,7 +43,7 @@ def show(events: Sequence[Event]) -> None:
     table.add_column(overflow="fold")
     for entry in _entries(events):
         took = "" if entry.seconds is None else f"{entry.seconds:.2f} s"
-        table.add_row(output.printable(entry.label), took, Text("\n").join(entry.lines))
+        table.add_row(output.printable(entry.label), took, Group(*entry.lines))
     output.console().print(table)
 
 
@@ -73,9 +75,12 @@ def _ending(later: Sequence[Event], start: type[Event], end: type[Event]) -> Eve
 
 
 def _question(task: Started) -> _Entry:
-    how = [f"answer {task.id}", f"session {task.session}", task.strategy + ", brief" * task.brief]
-    lines = [_line(task.question, "bold"), _line(" · ".join(how), "dim")]
-    return _Entry("question", lines + [_line(f"from {formatting.short(uri)}", "dim") for uri in task.sources])
+    facts = [
+        f"answer {task.id} · {task.strategy}{', brief' * task.brief}",
+        f"session {task.session}",
+        *(f"from {formatting.short(uri)}" for uri in task.sources),
+    ]
+    return _Entry("question", [_line(task.question, "bold"), *(_line(fact, "dim") for fact in facts)])
 
 
 def _understood(event: Understood, task: Event) -> Iterator[_Entry]:
@@ -89,7 +94,7 @@ def _understood(event: Understood, task: Event) -> Iterator[_Entry]:
 
 def _tool(call: ToolStarted, result: Event | None) -> _Entry:
     given = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items())
-    lines = [_line(f"{call.tool_name}({', '.join(given)})")]
+    lines: list[RenderableType] = [_line(f"{call.tool_name}({', '.join(given)})")]
     if not isinstance(result, ToolFinished):
         return _Entry("tool", [*lines, _cut_short()])
     lines += [_found(rank, item) for rank, item in enumerate(result.evidence[:BEST_RESULTS], 1)]
@@ -104,11 +109,11 @@ def _tool(call: ToolStarted, result: Event | None) -> _Entry:
     return _Entry("tool", lines, result.latency_ms / 1000)
 
 
-def _found(rank: int, item: Evidence) -> Text:
+def _found(rank: int, item: Evidence) -> Table:
     hit = item.as_hit()
     score = f"score {item.score:.2f}" if item.relevance is None else f"relevance {item.relevance:.1f}"
     title = _line(formatting.title(hit)) + _line(score, "dim", "  ")
-    return Text.assemble((f"{rank}. ", "green"), title, "\n   ", formatting.place(hit))
+    return _marked(f"{rank}.", "green", title + "\n" + formatting.place(hit))
 
 
 def _model(call: ModelFinished) -> _Entry:
@@ -122,7 +127,7 @@ def _model(call: ModelFinished) -> _Entry:
     return _Entry(call.purpose.replace("_", "-"), lines, call.latency_ms / 1000)
 
 
-def _result(answer: Answer) -> Iterator[Text]:
+def _result(answer: Answer) -> Iterator[RenderableType]:
     usage = answer.usage
     facts = [answer.status + ", cut short" * answer.truncated, f"risk {answer.risk:.2f}"]
     facts.append(counted(usage.model_calls, "model call"))
@@ -132,15 +137,23 @@ def _result(answer: Answer) -> Iterator[Text]:
     for claim in answer.claims:
         mark, colour = _VERDICTS.get(claim.verdict, ("·", "dim"))
         note = "".join(f"[{n}]" for n in claim.citations) if claim.verdict == "supported" else claim.verdict
-        yield Text.assemble((mark, colour), _line(claim.text, before=" "), " ", (note, colour))
+        yield _marked(mark, colour, _line(claim.text) + _line(note, colour, " "))
     if not answer.claims:
         yield _line(answer.text)
-    for citation in answer.citations:
-        yield Text.assemble((f"[{citation.n}] ", "green"), formatting.place(citation))
+    for uri, citations in groupby(answer.citations, key=lambda citation: citation.uri):
+        numbers = "".join(f"[{citation.n}]" for citation in citations)
+        yield _marked(numbers, "green", _line(formatting.short(uri), "cyan"))
 
 
 def _tokens(read: int, written: int, cost: float | None) -> str:
     return f"{read:,} tokens in, {written:,} out" + ("" if cost is None else f" · cost {cost:.6f}")
+
+
+def _marked(mark: str, colour: str, text: Text) -> Table:
+    """Long text wraps beside its mark, not beneath it."""
+    row = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 1))
+    row.add_row(Text(mark, colour), text)
+    return row
 
 
 def _cut_short() -> Text:

@@ -33,6 +33,8 @@ GROQ = turn("Does Groq support streaming?", "It does. [1]")
         (LOGGING, "What are the downsides?", "What are the downsides of logging?"),
         (LOGGING, "tell me more", "tell me more about logging"),
         (LOGGING, "How is tracing different?", "How is tracing different from logging?"),
+        (LOGGING, "Any difference from Logfire?", "Any difference between logging and Logfire?"),
+        (LOGGING, "and how do I disable?", "how do I disable logging?"),
         (LOGGING, "why?", "How do I enable logging? Why?"),
         (NOTEBOOK, "Why not?", "Why is it that `run_sync` cannot start a second loop?"),
         (NOTEBOOK, "What about run_stream?", "Can I use run_stream in a notebook?"),
@@ -61,6 +63,8 @@ def test_rules_resolve_a_plain_follow_up_without_a_model(last, question, meant):
         "What does this error mean: UnexpectedModelBehavior?",
         "What is `this` in JavaScript?",
         "Who approves the IT budget?",
+        "How do I read a PDF that's on my disk?",
+        "Does a with block on a sqlite3 connection close it afterwards?",
         "Who maintains this project?",
         "What is a function?",
         "How are Groq and Cohere different?",
@@ -122,7 +126,8 @@ def test_a_reply_that_picks_nothing_is_not_taken_for_a_choice(reply):
     assert understood(reply, [ASKED_BACK]).question not in CHOICES
 
 
-PIECES = 'it its that those one ones the second and with about what how why do I is X `a b` ` " ? . , - \\1 {x} 3 é 那'
+PIECES = """it its that that's those one ones the second and with without about what how why do I is use X
+    difference more `a b` ` " ? . , - \\1 {x} 3 é 那"""
 LINES = st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=7).map(" ".join)
 
 
