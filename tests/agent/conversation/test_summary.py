@@ -12,14 +12,14 @@ def test_nothing_is_summarised_within_the_budget():
 
 
 def test_a_model_summarises_the_last_summary_and_the_old_turns_since():
-    model = Model("backups, plugin_0, a shared server")
+    model = Model('{"subjects": ["plugin_0", "Kubernetes", "shared servers", "plug')
     found = understood("What is Groq?", History(tuple(TURNS), "backups", 20), model, budget=100)
     [(purpose, prompt)] = model.asked
-    assert (purpose, found.summary, found.summarised) == ("summary", model.reply, 27)
+    assert (purpose, found.summary, found.summarised) == ("summary", "plugin_0; shared servers; backups", 27)
     assert ["backups" in prompt, "plugin_6" in prompt, "plugin_7" in prompt] == [True, True, False]
 
 
-@pytest.mark.parametrize("reply", [None, "", "plugin_1, a server, Kubernetes", "Sure, happy to help!"])
+@pytest.mark.parametrize("reply", [None, "", '{"subjects": ["a Linux server", ""]}', "Sure, happy to help!"])
 def test_without_a_faithful_summary_the_latest_subjects_are_listed(reply):
     summary = understood("What is Groq?", TURNS, Model(reply), budget=100).summary
     assert summary.startswith("the plugin_6; a shared server; the plugin_5")

@@ -20,6 +20,7 @@ _ANSWER_TOKENS = 40  # the thing that an answer is about comes early in it
 _QUESTION_TOKENS = 50
 _TURNS = 2
 _ADDED_WORDS = 16
+_REQUESTS = frozenset({"describe", "explain", "give", "show", "tell"})
 
 
 def draft(question: str, history: History, consult: Consult, budget_tokens: int) -> Steps[str | None]:
@@ -50,10 +51,10 @@ def fault(rewritten: str, question: str, history: History) -> str | None:
         return "asks something more"
     if language_of(rewritten) != language_of(question, language_of(history.turns[-1].understood)):
         return "is in another language"
-    invented = [word for word in words if word.role in ("noun", "verb") and not covers(heard, word.text)]
+    invented = [word for word in words if word.role in ("noun", "verb") and not _is_in(heard, word.text)]
     if any(word.role == "noun" for word in invented) or len(invented) > 1:
         return f"invents “{invented[0].text}”"
-    if lost := [word for word in _essentials(question) if not set(terms(word)) <= set(terms(rewritten))]:
+    if lost := [word for word in _essentials(question) if not _is_in(rewritten, word)]:
         return f"leaves out “{lost[0]}”"
     if _denies(rewritten) != _denies(question) and not _denies(history.turns[-1].understood):
         return "changes what is denied"
@@ -76,13 +77,22 @@ def _earlier(history: History, budget_tokens: int) -> str:
     return "\n".join(lines)
 
 
+def _is_in(text: str, word: str) -> bool:
+    """With or without its hyphens."""
+    return covers(text, word.replace("-", " "))
+
+
 def _all_of(turn: Turn) -> str:
     return f"{turn.understood} {subjects.said(turn)}"
 
 
 def _essentials(question: str) -> Sequence[str]:
     words = parse(fragment_in(question) or question)
-    meaningful = [word.text for word in words if word.role in ("noun", "verb", "quality")]
+    meaningful = [
+        word.text
+        for word in words
+        if word.role in ("noun", "verb", "quality") and word.lower not in _REQUESTS
+    ]
     return [word for word in meaningful if key_terms(word) and not is_function_word(word)]
 
 

@@ -1,15 +1,17 @@
 """Folds a session's oldest turns into a summary, once they outgrow the budget."""
 
+import re
 from collections.abc import Sequence
 
 from wellread.agent import prompts
 from wellread.agent.consulting import Consult, Steps
 from wellread.agent.conversation import subjects
-from wellread.agent.conversation.grammar import parse, things
+from wellread.agent.conversation.grammar import things
 from wellread.agent.conversation.rewrites import covers
 from wellread.core.events import Decided
 from wellread.core.sessions import History, Turn
 from wellread.llm.protocols import Message
+from wellread.text.terms import key_terms
 
 KEPT_TURNS = 3
 _FEWEST_FOLDED = 4  # so that a small budget does not cost a model call every turn
@@ -17,6 +19,15 @@ _MOST_KEPT = 30  # fewer than the store reads back
 _SUMMARY_SHARE = 4  # it may take a quarter of the budget
 _QUESTION_TOKENS = 40
 _CHARACTERS_A_TOKEN = 4
+# Asked for prose, a small model answers the questions that it was to summarise.
+_SCHEMA = {
+    "type": "object",
+    "properties": {"subjects": {"type": "array", "items": {"type": "string"}, "maxItems": 8}},
+    "required": ["subjects"],
+    "additionalProperties": False,
+}
+_JSON_TOKENS = 24
+_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
 def within_budget(history: History, consult: Consult, budget_tokens: int) -> Steps[History]:
@@ -30,9 +41,9 @@ def within_budget(history: History, consult: Consult, budget_tokens: int) -> Ste
     lines = [history.summary, *(clipped(turn.understood, _QUESTION_TOKENS) for turn in old)]
     conversation = "\n".join(filter(None, lines))
     request = Message("user", prompts.read("summary").format(conversation=conversation))
-    summary = " ".join(((yield from consult("summary", [request], room)) or "").split())
-    if not _is_faithful(summary, conversation):
-        summary = _subjects_of(old, history.summary)
+    reply = yield from consult("summary", [request], room + _JSON_TOKENS, _SCHEMA)
+    found = _faithful(reply or "", conversation) or _subjects_of(old)
+    summary = "; ".join(dict.fromkeys(filter(None, [*found, *history.summary.split("; ")])))
     return History(history.turns[-KEPT_TURNS:], clipped(summary, room), history.summarised + len(old))
 
 
@@ -49,15 +60,12 @@ def clipped(text: str, tokens: int) -> str:
     return cut.rsplit(" ", 1)[0].rstrip(",;")
 
 
-def _is_faithful(summary: str, conversation: str) -> bool:
-    """It is a statement, no name or number in it is new, and neither are most of its nouns."""
-    nouns = [word for word in parse(summary) if word.role == "noun"]
-    new = [word for word in nouns if not covers(conversation, word.text)]
-    invents = any(word.is_name or word.text[0].isdigit() for word in new)
-    return 2 * len(new) < len(nouns) and not invents and "?" not in summary and summary.isprintable()
+def _faithful(reply: str, conversation: str) -> list[str]:
+    """The subjects that use only the conversation's words. The list may have been cut off at the limit."""
+    listed = (" ".join(subject.split()) for subject in _STRING.findall(reply.partition("[")[2]))
+    return [subject for subject in listed if key_terms(subject) and covers(conversation, subject)]
 
 
-def _subjects_of(turns: Sequence[Turn], earlier_summary: str) -> str:
+def _subjects_of(turns: Sequence[Turn]) -> list[str]:
     """The latest first, so that it is the oldest that are clipped."""
-    found = [subjects.spoken(phrase) for turn in reversed(turns) for phrase in things(turn.understood)]
-    return "; ".join(dict.fromkeys(filter(None, [*found, *earlier_summary.split("; ")])))
+    return [subjects.spoken(phrase) for turn in reversed(turns) for phrase in things(turn.understood)]
