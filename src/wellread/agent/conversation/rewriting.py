@@ -14,7 +14,7 @@ from wellread.agent.conversation.summary import clipped, tokens_in
 from wellread.core.sessions import History, Turn
 from wellread.llm.protocols import Message
 from wellread.text.language import is_function_word, language_of
-from wellread.text.terms import key_terms, terms
+from wellread.text.terms import key_terms
 
 _ANSWER_TOKENS = 40  # the thing that an answer is about comes early in it
 _QUESTION_TOKENS = 50
