@@ -12,7 +12,7 @@ def test_nothing_is_summarised_within_the_budget():
 
 
 def test_a_model_summarises_the_last_summary_and_the_old_turns_since():
-    model = Model('{"subjects": ["plugin_0", "Kubernetes", "shared servers", "plug')
+    model = Model('{"subjects": ["plugin_0", "Kubernetes", "shared_servers", "plug')
     found = understood("What is Groq?", History(tuple(TURNS), "backups", 20), model, budget=100)
     [(purpose, prompt)] = model.asked
     assert (purpose, found.summary, found.summarised) == ("summary", "plugin_0; shared servers; backups", 27)

@@ -11,7 +11,6 @@ from wellread.agent.conversation.rewrites import covers
 from wellread.core.events import Decided
 from wellread.core.sessions import History, Turn
 from wellread.llm.protocols import Message
-from wellread.text.terms import key_terms
 
 KEPT_TURNS = 3
 _FEWEST_FOLDED = 4  # so that a small budget does not cost a model call every turn
@@ -62,8 +61,11 @@ def clipped(text: str, tokens: int) -> str:
 
 def _faithful(reply: str, conversation: str) -> list[str]:
     """The subjects that use only the conversation's words. The list may have been cut off at the limit."""
-    listed = (" ".join(subject.split()) for subject in _STRING.findall(reply.partition("[")[2]))
-    return [subject for subject in listed if key_terms(subject) and covers(conversation, subject)]
+    listed = _STRING.findall(reply.partition("[")[2])
+    # A small model may give a whole question, or spell two words as one identifier.
+    spelled = (subject if subject in conversation else subject.replace("_", " ") for subject in listed)
+    named = (phrase.text for subject in spelled for phrase in things(subject))
+    return [subject for subject in named if covers(conversation, subject)]
 
 
 def _subjects_of(turns: Sequence[Turn]) -> list[str]:
