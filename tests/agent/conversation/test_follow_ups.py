@@ -23,6 +23,8 @@ GROQ = turn("Does Groq support streaming?", "It does. [1]")
         (RETRY, "and if the server is down?", "How do I retry a failed call if the server is down?"),
         (RETRY, "How do I do that with Groq?", "How do I retry a failed call with Groq?"),
         (RETRY, "does that work offline?", "does retrying a failed call work offline?"),
+        (RETRY, "Can I limit it?", "Can I limit retrying a failed call?"),
+        (turn("How do I back up a library?"), "how do I restore it", "how do I restore a library"),
         (RETRY, "show me an example", "show me an example of how to retry a failed call"),
         (KEY, "What about Anthropic?", "How do I set the API key for Anthropic?"),
         (KEY, "no, I meant Azure OpenAI", "How do I set the API key for Azure OpenAI?"),

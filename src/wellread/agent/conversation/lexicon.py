@@ -55,6 +55,12 @@ LIGHT_VERBS = _stems(
 )
 """After "How do I enable logging?", "it" is the logging. After "How do I retry a call?", the retrying."""
 
+CONTROLLING_VERBS = _stems(
+    """allow automate avoid cancel configure control customise customize debug disable do enable limit prevent
+    speed stop switch test try turn undo use"""
+)
+"""These can be done to an activity. Other verbs take the thing: one backs up a library, and restores it."""
+
 QUALITIES = _words(
     """available bad best better big bigger biggest cheap cheaper common compatible dangerous deprecated
     different difficult easier easy enough expensive famous fast faster fastest free full good hard harder

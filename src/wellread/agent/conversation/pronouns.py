@@ -70,8 +70,8 @@ def _meant(question: str, pronoun: Word, turns: Sequence[Turn]) -> str | None:
     items = subjects.listed(turns[-1])
     if pronoun.lower in known.PLURAL and question[: pronoun.start].endswith(" of ") and len(items) > 1:
         return f"{', '.join(items[:-1])} and {items[-1]}"  # "Which of them …?"
-    is_object = any(word.role == "verb" and word.end + 1 == pronoun.start for word in parse(question))
-    return subjects.subject(turns, pronoun.lower in known.PLURAL, is_object)
+    verbs = (word for word in parse(question) if word.role == "verb" and word.end + 1 == pronoun.start)
+    return subjects.subject(turns, pronoun.lower in known.PLURAL, next(verbs, None))
 
 
 def _is_obvious(meant: str, last: Turn) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from wellread.agent.conversation import lexicon as known
-from wellread.agent.conversation.grammar import Phrase, parse, things
+from wellread.agent.conversation.grammar import Phrase, Word, parse, things
 from wellread.agent.conversation.references import pronoun_in
 from wellread.agent.conversation.rewrites import covers
 from wellread.core.sessions import Turn
@@ -38,14 +38,16 @@ def candidates(turns: Sequence[Turn]) -> list[Phrase]:
     return found
 
 
-def subject(turns: Sequence[Turn], plural: bool | None = None, is_object: bool = False) -> str | None:
+def subject(turns: Sequence[Turn], plural: bool | None = None, verb: Word | None = None) -> str | None:
+    """`verb` is the one whose object is wanted."""
     found = candidates(turns)
-    if is_object and turns[-1].question == turns[-1].understood:
+    if verb and turns[-1].question == turns[-1].understood:
         # After "Does Groq support streaming?", "Is it fast?" is about Groq and "Can I stop it?" is not.
         verbs = {word.end + 1 for word in parse(turns[-1].question) if word.role == "verb"}
         found = [phrase for phrase in things(turns[-1].question) if phrase.words[0].start in verbs] + found
     agreeing = [phrase for phrase in found[:5] if plural in (None, phrase.is_plural)]
-    task = None if plural else action(turns[-1].understood)
+    wants_thing = plural or (verb and verb.stem not in known.CONTROLLING_VERBS)
+    task = None if wants_thing else action(turns[-1].understood)
     if task and terms(task)[0] not in known.LIGHT_VERBS and not pronoun_in(task):
         return _gerund(task)
     return spoken(best[0]) if (best := agreeing or found) else None
