@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from wellread.agent.excerpts import Excerpt
-from wellread.agent.judge.assertions import assertion
+from wellread.agent.judge.assertions import assertion, may_be_title
 from wellread.agent.judge.disputes import find_disputes
 from wellread.agent.judge.english import judge_english
-from wellread.agent.judge.findings import BASELESS, NOTHING_ASSERTED, Finding
+from wellread.agent.judge.findings import BASELESS, NOTHING_ASSERTED, Finding, together
+from wellread.agent.judge.premises import spelt_out
 from wellread.agent.judge.risk import overall_risk
 from wellread.agent.judge.support import find_support
 from wellread.agent.likeness import Likeness
 from wellread.agent.segments import Segment
 from wellread.encoders import Checker, Embedder
+from wellread.text.blocks import scan
 from wellread.text.language import ENGLISH, language_of
 
 __all__ = ["Finding", "Judge", "overall_risk"]
@@ -26,9 +28,25 @@ class Judge:
         self._embedder = embedder
 
     def check(self, segment: Segment, question: str, evidence: Sequence[Excerpt]) -> Finding:
-        """Judge one sentence or code block of an answer."""
+        """Judge one sentence, table or code block of an answer."""
         if segment.is_code:
             return self._in_any_language(segment, question, evidence)
+        if rows := _rows(segment.text):
+            return together([self._sentence(row, question, evidence) for row in rows])
+        finding = self._sentence(segment, question, evidence)
+        return (
+            NOTHING_ASSERTED if finding.verdict == "unsupported" and may_be_title(segment.text) else finding
+        )
+
+    def disputing(
+        self, claim: str, finding: Finding, question: str, evidence: Sequence[Excerpt]
+    ) -> Sequence[Excerpt]:
+        """Excerpts of other documents that disagree with a supported claim about the same thing."""
+        if finding.verdict != "supported" or language_of(claim, language_of(question)) != ENGLISH:
+            return ()
+        return find_disputes(claim, finding.excerpts, question, evidence, self._checker)
+
+    def _sentence(self, segment: Segment, question: str, evidence: Sequence[Excerpt]) -> Finding:
         if not (claim := assertion(segment.text)):
             return NOTHING_ASSERTED
         asking = language_of(question)
@@ -41,16 +59,16 @@ class Judge:
             return self._in_any_language(segment, question, foreign)
         return finding
 
-    def disputing(
-        self, claim: str, finding: Finding, question: str, evidence: Sequence[Excerpt]
-    ) -> Sequence[Excerpt]:
-        """Excerpts of other documents that disagree with a supported claim about the same thing."""
-        if finding.verdict != "supported" or language_of(claim, language_of(question)) != ENGLISH:
-            return ()
-        return find_disputes(claim, finding.excerpts, question, evidence, self._checker)
-
     def _in_any_language(self, segment: Segment, question: str, evidence: Sequence[Excerpt]) -> Finding:
         support = find_support(segment, question, evidence, Likeness(self._embedder))
         if support.sufficient:
             return Finding("supported", 1 - support.coverage, support.excerpts)
         return Finding("unsupported", max(0.5, 1 - support.coverage), ()) if support.excerpts else BASELESS
+
+
+def _rows(text: str) -> list[Segment]:
+    """Those of a table, as sentences."""
+    if [block.kind for block in scan(text)] != ["table"]:
+        return []
+    head, _, *rows = text.strip().split("\n")
+    return [Segment("", spelt_out(head, row), is_code=False) for row in rows]

@@ -8,8 +8,9 @@ import re
 from collections.abc import Sequence
 
 from wellread.agent.excerpts import Excerpt
-from wellread.agent.judge.phrasing import Word, held, phrasing
-from wellread.agent.judge.places import flipped, rival_of
+from wellread.agent.judge.denials import flipped
+from wellread.agent.judge.phrasing import NAMES, NUMBERS, Word, held, phrasing
+from wellread.agent.judge.places import matches, place_of
 from wellread.agent.judge.premises import stated, terms_of
 from wellread.encoders import Checker
 from wellread.text.terms import terms
@@ -18,6 +19,7 @@ from wellread.text.terms import terms
 _LEAST_FIT = 0.25
 _LEAST_CONTRADICTION = 0.5
 _LEAST_SUBJECT = 2  # terms in common
+_CONDITIONS = frozenset(("for", "on", "in", "with", "when", "if"))
 _OF_TIME = frozenset(terms("default new old current currently now present latest"))
 # "It supports MySQL" leaves room for Oracle, and "The default is MySQL" does not.
 _ONLY_ONE = re.compile(r"\bthe\b.*\b(?:is|was)\b|\b(?:is|was) the\b|\bdefault", re.IGNORECASE)
@@ -53,18 +55,37 @@ def _disagree(source: Excerpt, other: Excerpt, said: frozenset[str], asked: froz
     row, theirs = phrasing(stated(source)), terms_of(other)
     values = [at for at, word in enumerate(row) if _is_value(word, source) and word.term in said - asked]
     named = {word.term for word in phrasing(source.evidence.context)} & (asked | said)
-    subject = (
-        ({word.term for word in row} & (said | asked) | named) - {row[at].term for at in values} - _OF_TIME
-    )
-    if len(subject) < _LEAST_SUBJECT or not subject <= theirs or _defined(source) != _defined(other):
+    subject = ({word.term for word in row} & (said | asked) | named) - {row[at].term for at in values}
+    if (
+        len(subject) < _LEAST_SUBJECT
+        or not subject - _OF_TIME <= theirs
+        or _defined(source) != _defined(other)
+    ):
         return False
     differing = [at for at in values if row[at].term not in held(stated(other))]
     if not differing:
         return flipped(row, [other]).strength >= _LEAST_FIT and not _narrows(other, source, subject, set())
-    rivals = [rival_of(row, at, other, _LEAST_FIT) for at in differing]
+    if any(at - 1 not in differing or row[at].link not in ("", ",") for at in differing[1:]):
+        return False  # another year's sales, or another person's age
+    rivals = [_rival(row, at, other) for at in differing]
     if None in rivals or any(word.denial for word in (*row, *phrasing(stated(other)))):
         return False
-    return not _narrows(other, source, subject, {at for at in rivals if at is not None})
+    places = {at for at in rivals if at is not None}
+    units = _unit(row, differing[-1]), _unit(phrasing(stated(other)), max(places))
+    return (not all(units) or units[0] == units[1]) and not _narrows(other, source, subject, places)
+
+
+def _rival(row: Sequence[Word], at: int, other: Excerpt) -> int | None:
+    """Which of the other's words, if any, is another of the same kind in this word's place."""
+    own = {word.term for word in row}
+    found = matches(place_of(row, at), [other], "", NUMBERS if row[at].kind in NUMBERS else NAMES)
+    best = max((match for match in found if match.word.term not in own), key=lambda m: m.fit, default=None)
+    return best.at if best and best.fit >= _LEAST_FIT else None
+
+
+def _unit(row: Sequence[Word], at: int) -> str:
+    """60 seconds and 1 minute agree, so figures are compared only in the same unit."""
+    return next((word.term for word in row[at + 1 : at + 2] if row[at].kind in NUMBERS and not word.link), "")
 
 
 def _is_value(word: Word, source: Excerpt) -> bool:
@@ -83,6 +104,6 @@ def _narrows(other: Excerpt, source: Excerpt, subject: set[str], rivals: set[int
     for at, word in enumerate(row):
         if word.term not in known and not {at - 1, at, at + 1} & rivals:
             qualifies = at + 1 < len(row) and row[at + 1].term in subject
-            if qualifies or word.kind in ("name", "code"):
+            if qualifies or word.link in _CONDITIONS or word.kind in NAMES:
                 return True
     return False

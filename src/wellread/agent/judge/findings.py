@@ -1,5 +1,6 @@
 """What the judge makes of one claim."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wellread.agent.excerpts import Excerpt
@@ -17,3 +18,12 @@ class Finding:
 
 NOTHING_ASSERTED = Finding("unchecked", 0.0, ())
 BASELESS = Finding("unsupported", 1.0, ())
+
+_WORST_FIRST = ("contradicted", "unsupported", "supported", "unchecked")
+
+
+def together(parts: Sequence[Finding]) -> Finding:
+    """A claim of several parts is as good as the worst of them."""
+    verdict = min((part.verdict for part in parts), key=_WORST_FIRST.index)
+    excerpts = {id(each): each for part in parts if part.verdict == verdict for each in part.excerpts}
+    return Finding(verdict, max(part.risk for part in parts), tuple(excerpts.values()))

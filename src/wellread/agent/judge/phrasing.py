@@ -1,4 +1,4 @@
-"""English text as a row of its meaningful words, each known as a number, a name or neither, and denied or not."""
+"""English text as a row of its meaningful words, each known as a number, a name or neither."""
 
 import re
 import unicodedata
@@ -12,6 +12,7 @@ from wellread.text.terms import is_stop_word, terms, whole_term, words
 
 Kind = Literal["word", "number", "count", "name", "opener", "code"]
 """A count is a number spelt out. An opener has a capital that may be only for its place in the sentence."""
+NUMBERS, NAMES = ("number", "count"), ("name", "code")
 
 _PIECE = re.compile(
     r"(?P<stop>[,;:()|—]|[.!?](?!\w)|\s[-–]\s|\n)|(?P<tick>`+)|(?P<number>\d+(?:\.\d+)*|(?<![\w.])\.\d+)"
@@ -37,6 +38,7 @@ _HEDGES = frozenset(
         impossible hardly rarely only free prohibit forbid omit ignore skip until whether"""
     )
 )
+_ARTICLES = ("a", "an", "the")
 _NEW_CLAUSE = frozenset("but because if when while whereas which so although however and then".split())  # noqa: SIM905
 # Words that frame or join statements, and that a faithful rewording adds freely.
 _FILLER = frozenset(
@@ -58,6 +60,8 @@ class Word:
     denial: int
     """1 for the first word after "not", 2 for the next and so on, and 0 outside its reach."""
     hedged: bool
+    link: str
+    """The small word or the punctuation before it, such as "by" or a comma. A dot is that of `os.path`."""
 
     @property
     def is_exact(self) -> bool:
@@ -65,12 +69,12 @@ class Word:
         return self.kind in ("number", "name", "code")
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**14)
 def phrasing(text: str) -> tuple[Word, ...]:
     return tuple(_words(text))
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**14)
 def held(text: str) -> frozenset[str]:
     """Every term that a claim may draw from this text."""
     spelt = (_COUNTS.get(word.lower(), "") for word in words(text))
@@ -79,7 +83,7 @@ def held(text: str) -> frozenset[str]:
 
 
 def _words(text: str) -> Iterator[Word]:
-    in_code, opens, denial, hedged = False, True, 0, False
+    in_code, opens, denial, hedged, link = False, True, 0, False, ""
     pieces = list(_PIECE.finditer(_evened(text)))
     for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
         spelling, lower = piece[0], piece[0].lower()
@@ -87,19 +91,22 @@ def _words(text: str) -> Iterator[Word]:
             in_code = not in_code and len(spelling) < 3
         elif piece["stop"] or (lower in _NEW_CLAUSE and not in_code):
             denial, hedged = 0, hedged and spelling == ","
+            link = "" if lower == "." else lower
             opens = spelling not in ",;)" and not piece["word"]
         elif _DENIES.fullmatch(lower) and not in_code and (opens or not spelling.istitle()):
-            denial = 0 if following and following[0] in ("only", "just", "matter") else 1
+            is_idiom = following and following[0] in ("only", "just", "matter")
+            denial = 0 if is_idiom or (denial == 1 and lower != "nor") else 1  # two together cancel
             opens = False
         else:
-            for term, kind in _read(spelling, in_code, opens):
-                yield Word(term, kind, denial, hedged)
-                denial += bool(denial)
+            before, link = link, link if lower in _ARTICLES else lower
+            for term, kind in _read(spelling, in_code, opens, denial == 1):
+                yield Word(term, kind, denial, hedged, before)
+                denial, before, link = denial + bool(denial), ".", ""
             hedged |= whole_term(lower) in _HEDGES
             opens &= bool(piece["number"])  # as after the number of a step
 
 
-def _read(spelling: str, in_code: bool, opens: bool) -> Iterator[tuple[str, Kind]]:
+def _read(spelling: str, in_code: bool, opens: bool, denied: bool) -> Iterator[tuple[str, Kind]]:
     if not (spelling[0].isalpha() or spelling[0] == "_"):
         yield _number(spelling), "number"
         return
@@ -109,7 +116,7 @@ def _read(spelling: str, in_code: bool, opens: bool) -> Iterator[tuple[str, Kind
         yield from ((whole_term(part), "code") for part in spelling.split(".") if part)
     elif spelling.lower() in _COUNTS and term not in _FILLER:
         yield _COUNTS[spelling.lower()], "count"
-    elif is_stop_word(spelling) or (term in _FILLER and (opens or spelling.islower())):
+    elif is_stop_word(spelling) or (term in _FILLER and not denied and (opens or spelling.islower())):
         return
     elif spelling[0].isupper():
         yield term, "opener" if opens and spelling[1:].islower() else "name"

@@ -2,27 +2,36 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 from wellread.agent.excerpts import Excerpt
-from wellread.agent.judge.phrasing import held
+from wellread.agent.judge.phrasing import Word, held, phrasing
 from wellread.text.blocks import without_bullet
 
 MOST_PREMISES = 4
 _ELSEWHERE = 0.75  # what a term counts for in a section that has not been drawn on yet
+_IN_ORDER = 0.5
 _LONGEST_PREMISE = 600  # characters of one excerpt, which bounds the checker's time
 _RUN_ON = re.compile(r"(?<=[a-z]{2})\.(?=[A-Z][a-z])")  # text taken from a page may have lost a line break
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 
 
 def stated(excerpt: Excerpt) -> str:
-    """A row is spelt out, with each cell after the name of its column."""
-    if excerpt.kind == "sentence" and "`" not in excerpt.text:
-        return _RUN_ON.sub(". ", without_bullet(excerpt.text))
-    if excerpt.kind != "row" or not excerpt.header:
-        return excerpt.text
-    columns, cells = (
-        _CELL_EDGE.split(row.strip().strip("|")) for row in (excerpt.header.partition("\n")[0], excerpt.text)
-    )
+    """Its text as a statement."""
+    return _stated(excerpt.kind, excerpt.header, excerpt.text)
+
+
+@lru_cache(maxsize=2**14)
+def _stated(kind: str, header: str, text: str) -> str:
+    if kind == "sentence" and "`" not in text:
+        return _RUN_ON.sub(". ", without_bullet(text))
+    return spelt_out(header.partition("\n")[0], text) if header else text
+
+
+def spelt_out(head: str, row: str) -> str:
+    """A table's row, with each cell after the name of its column."""
+    columns, cells = (_CELL_EDGE.split(line.strip().strip("|")) for line in (head, row))
     columns += [""] * (len(cells) - len(columns))
     pairs = zip(columns, cells, strict=False)
     return "; ".join(f"{column.strip()}: {cell.strip()}".lstrip(": ") for column, cell in pairs) + "."
@@ -37,36 +46,41 @@ def section_of(excerpt: Excerpt) -> tuple[str, str | None, str]:
     return excerpt.evidence.uri, excerpt.evidence.record_id, excerpt.evidence.heading
 
 
-def cover(weights: Mapping[str, float], asked: frozenset[str], evidence: Sequence[Excerpt]) -> list[Excerpt]:
+def cover(
+    claim: Sequence[Word], weights: Mapping[str, float], asked: frozenset[str], evidence: Sequence[Excerpt]
+) -> list[Excerpt]:
     """Greedily, so the first says most. Each further one must add at least a word.
 
-    Of equals, the one that has most of the question's terms is taken.
+    Words count for more in the claim's own order. Of equals, the one most like the question is taken.
     """
     chosen: list[Excerpt] = []
-    missing = set(weights)
+    missing, pairs = set(weights), _pairs(claim)
 
     def gain(excerpt: Excerpt) -> float:
         return sum(weights[term] for term in missing & terms_of(excerpt))
 
-    def worth(excerpt: Excerpt) -> tuple[float, float, int, int]:
+    def worth(excerpt: Excerpt) -> tuple[float, ...]:
+        in_order = sum(not missing.isdisjoint(pair) for pair in pairs & _pairs(phrasing(stated(excerpt))))
         is_near = not chosen or section_of(excerpt) in map(section_of, chosen)
-        own = sum(weights[term] for term in weights.keys() & held(stated(excerpt)))
         # A long block of code has many words, and says less with them than a sentence does.
         share = (1 if is_near else _ELSEWHERE) * (_ELSEWHERE if excerpt.kind == "code" else 1)
         return (
-            round(share * gain(excerpt), 6),
-            round(own, 6),
+            round(share * (gain(excerpt) + _IN_ORDER * in_order), 6),
+            len(weights.keys() & held(stated(excerpt))),
             len(asked & terms_of(excerpt)),
             -len(excerpt.text),
         )
 
-    while evidence and missing and len(chosen) < MOST_PREMISES:
-        best = max(evidence, key=worth)
-        if gain(best) < (1 if chosen else 1e-6):
+    while missing and len(chosen) < MOST_PREMISES:
+        if not (useful := [each for each in evidence if gain(each) >= (1 if chosen else 1e-6)]):
             break
-        chosen.append(best)
-        missing -= terms_of(best)
+        chosen.append(max(useful, key=worth))
+        missing -= terms_of(chosen[-1])
     return chosen
+
+
+def _pairs(row: Sequence[Word]) -> set[tuple[str, str]]:
+    return set(pairwise(word.term for word in row))
 
 
 def premise(excerpts: Sequence[Excerpt], evidence: Sequence[Excerpt]) -> str:

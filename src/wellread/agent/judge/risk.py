@@ -24,25 +24,46 @@ class Weights:
     """The risk at which a claim is no longer supported."""
 
 
+@dataclass(frozen=True, slots=True)
+class Risk:
+    adding: float
+    changing: float
+
+    @property
+    def either(self) -> float:
+        return overall_risk((self.adding, self.changing))
+
+
 # Printed by benchmarks/judge_fit.py, from its half of RAGTruth's answers and from sentences altered by rule.
-WITH_CHECKER = Weights((-4.4, 1.5, 0.8, 1.5, 1.5, 1.8), (-5.0, 6.0, 9.0, 3.0, 2.0), 0.4)
-WORDS_ALONE = Weights((-4.2, 1.5, 1.0, 2.0, 2.0), (-4.0, 8.0, 11.0), 0.4)
+WITH_CHECKER = Weights((-4.1, 1.8, 0.9, 2.0, 2.1), (-4.4, 5.3, 4.6, 4.9, 2.3, 2.0, 2.2, 1.3), 0.37)
+WORDS_ALONE = Weights((-4.0, 1.7, 1.1, 3.1), (-4.0, 5.7, 4.5, 5.8, 3.4, 2.5), 0.55)
 
 
 def signs_of_adding(words: Comparison, inference: Inference | None) -> list[float]:
-    signs = [1.0, float(words.stranger), words.novel, words.uncovered, words.rearranged]
+    signs = [1.0, float(words.stranger), words.novel, words.uncovered]
     return [*signs, _doubt(inference)] if inference else signs
 
 
 def signs_of_changing(words: Comparison, inference: Inference | None) -> list[float]:
-    signs = [1.0, words.swap.strength, words.flip.strength]
-    # The checker calls many a claim contradicted that is only about something else.
-    return (
-        [*signs, inference.contradiction * (1 - words.uncovered), _doubt(inference)] if inference else signs
+    signs = [
+        1.0,
+        words.swap.strength,
+        words.stray,
+        words.flip.strength,
+        float(words.denies),
+        float(words.affirms),
+    ]
+    return [*signs, inference.contradiction, _doubt(inference)] if inference else signs
+
+
+def risk_of(weights: Weights, words: Comparison, inference: Inference | None) -> Risk:
+    return Risk(
+        _chance(weights.adding, signs_of_adding(words, inference)),
+        _chance(weights.changing, signs_of_changing(words, inference)),
     )
 
 
-def chance(weights: Sequence[float], signs: Sequence[float]) -> float:
+def _chance(weights: Sequence[float], signs: Sequence[float]) -> float:
     return 1 / (1 + math.exp(-sum(weight * sign for weight, sign in zip(weights, signs, strict=True))))
 
 

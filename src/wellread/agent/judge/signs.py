@@ -1,61 +1,80 @@
 """Compares an English claim with the evidence, word by word."""
 
+import heapq
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from wellread.agent.excerpts import Excerpt
-from wellread.agent.judge.phrasing import Word, held, phrasing
-from wellread.agent.judge.places import Change, flipped, swapped
-from wellread.agent.judge.premises import cover, section_of, stated, terms_of
+from wellread.agent.judge import denials, places
+from wellread.agent.judge.phrasing import NAMES, NUMBERS, Word, held, phrasing
+from wellread.agent.judge.places import Change
+from wellread.agent.judge.premises import cover, section_of, terms_of
 
 _EXACT_WEIGHT = 2.0
 _ASKED_WEIGHT = 0.4  # an answer may echo the question in words that the source does not use
-_NEAR = 3  # words apart
-_RELEVANT = 0.0  # the reranker's logit for a passage that more likely answers the question than not
+_MOST_COMPARED = 40  # excerpts in which places are compared, which bounds the time
+_IRRELEVANT = -2.5  # the reranker's logit for a passage that can hardly answer the question
+_PURPOSE = re.compile(r"(?:To|In order to) [^,`]+, ")
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """Each figure is 0 for a claim that the evidence has word for word."""
+    """Each sign is 0 or empty for a claim that the evidence has word for word.
+
+    A word is lacking if no section that a premise comes from has it.
+    """
 
     premises: tuple[Excerpt, ...]
     invented: bool
-    """It has a number or an identifier that the sections drawn on lack."""
+    """A number or an identifier is lacking."""
     stranger: bool
-    """It has a name that those sections and the question lack."""
+    """A name is lacking."""
+    presumes: bool
+    """It takes lacking words from the question, and either adds nothing or cites what does not answer it."""
     novel: float
-    """The length of its longest run of words that those sections lack, as a logarithm."""
+    """The length of its longest run of lacking words, as a logarithm."""
     uncovered: float
-    """The share of its words that the premises lack."""
-    rearranged: float
-    """The share of its neighbouring words that are nowhere near each other in those sections."""
+    """The share of its words that the premises do not have."""
     swap: Change
+    stray: float
+    reversed_in: Excerpt | None
     flip: Change
+    denies: bool
+    affirms: bool
 
 
 def compare(claim: str, question: str, evidence: Sequence[Excerpt]) -> Comparison:
     row, asked = phrasing(claim), held(question)
-    weights = {word.term: _weight(word, asked) for word in row}
-    premises = cover(weights, asked, evidence)
+    said = {word.term for word in row}
+    restates = said <= asked
+    weights = {word.term: _weight(word, frozenset() if restates else asked) for word in row}
+    closest = _closest(said, evidence)
+    premises = cover(row, weights, asked, closest)
     sections = set(map(section_of, premises))
-    near = [excerpt for excerpt in evidence if section_of(excerpt) in sections]
-    lacking = weights.keys() - {term for excerpt in near for term in terms_of(excerpt)}
-    uncovered = weights.keys() - {term for excerpt in premises for term in terms_of(excerpt)}
-    if _may_echo(row, asked, premises):
-        own = [word for word in row if word.term not in lacking & asked]
-    else:
-        own, weights = list(row), {term: max(1.0, weight) for term, weight in weights.items()}
+    lacking = said.difference(*(terms_of(each) for each in evidence if section_of(each) in sections))
+    # Otherwise the question's words are taken for another way of putting what the premises say.
+    presumes = bool(lacking & asked) and (restates or all(map(_is_irrelevant, premises)))
+    own = [word for word in row if presumes or word.term not in lacking & asked]
+    answer = row[_echoed(claim, question) :]
+    placed = _placed(answer, lacking & asked)
+    uncovered = said.difference(*map(terms_of, premises))
     return Comparison(
         tuple(premises),
-        invented=any(term in lacking for term in _needed(row, asked)),
+        invented=not lacking.isdisjoint(_needed(answer, asked)),
         stranger=any(word.kind == "name" and word.term in lacking for word in own),
+        presumes=presumes,
         novel=math.log1p(_longest_run(own, lacking)),
-        uncovered=sum(weights[term] for term in uncovered) / (sum(weights.values()) or 1),
-        rearranged=_rearranged(own, near),
-        swap=swapped(row, near),
-        flip=flipped(row, near),
+        uncovered=sum(weight for term, weight in weights.items() if term in uncovered)
+        / sum(weights.values()),
+        swap=places.strongest(*(places.swapped(placed, kinds, closest) for kinds in (NAMES, NUMBERS))),
+        stray=places.strayed(placed, asked, closest),
+        reversed_in=places.reversed_roles(row, closest),
+        flip=denials.flipped(row, closest),
+        denies=denials.denies_alone(row, question, premises),
+        affirms=denials.affirms_alone(row, premises),
     )
 
 
@@ -65,15 +84,33 @@ def _weight(word: Word, asked: frozenset[str]) -> float:
     return _EXACT_WEIGHT if word.is_exact else 1.0
 
 
-def _may_echo(row: Sequence[Word], asked: frozenset[str], premises: Sequence[Excerpt]) -> bool:
-    """Whether the question's words can be taken for another way of putting what the premises say.
+def _closest(said: set[str], evidence: Sequence[Excerpt]) -> list[Excerpt]:
+    """Those that share most with the claim, a rare word counting for more, in their own order."""
+    shared = [said & terms_of(excerpt) for excerpt in evidence]
+    rarity = {term: 1 / sum(term in each for each in shared) for term in set().union(*shared)}
+    worth = {
+        at: len(each) + sum(rarity[term] for term in sorted(each)) for at, each in enumerate(shared) if each
+    }
+    return [evidence[at] for at in sorted(heapq.nlargest(_MOST_COMPARED, worth, key=worth.__getitem__))]
 
-    They cannot if the claim adds nothing to them, or if search found the premises to be about something else.
-    """
-    grades = [excerpt.evidence.relevance for excerpt in premises]
-    return any(word.term not in asked for word in row) and any(
-        grade is None or grade >= _RELEVANT for grade in grades
-    )
+
+def _is_irrelevant(excerpt: Excerpt) -> bool:
+    return excerpt.evidence.relevance is not None and excerpt.evidence.relevance < _IRRELEVANT
+
+
+def _echoed(claim: str, question: str) -> int:
+    """How many words an opening "To do what was asked," has. They only say what the answer is for."""
+    purpose, asked = phrasing(match[0] if (match := _PURPOSE.match(claim)) else ""), held(question)
+    new = [word for word in purpose if word.term not in asked]
+    return len(purpose) if 3 * len(new) <= len(purpose) and not any(word.is_exact for word in new) else 0
+
+
+def _placed(row: Sequence[Word], only_asked: set[str]) -> Sequence[Word]:
+    """The words whose places matter. In `mylist.sort`, the first may be the asker's own variable."""
+    if places.is_list(row):
+        return ()
+    variables = {word.term for word, following in pairwise(row) if following.link == "."} & only_asked
+    return [word for word in row if word.term not in variables]
 
 
 def _needed(row: Sequence[Word], asked: frozenset[str]) -> list[str]:
@@ -82,23 +119,14 @@ def _needed(row: Sequence[Word], asked: frozenset[str]) -> list[str]:
         word.term
         for before, word in zip([None, *row], row, strict=False)
         if word.kind in ("number", "code")
-        and not (word.term in asked and (word.kind == "code" or (before and before.kind == "name")))
+        and not (word.term in asked and (word.kind == "code" or _is_version(before, word)))
     ]
 
 
+def _is_version(before: Word | None, number: Word) -> bool:
+    return before is not None and before.kind in ("name", "opener") and not number.link
+
+
 def _longest_run(row: Sequence[Word], lacking: set[str]) -> int:
-    longest = run = 0
-    for word in row:
-        run = run + 1 if word.term in lacking else 0
-        longest = max(longest, run)
-    return longest
-
-
-def _rearranged(row: Sequence[Word], evidence: Sequence[Excerpt]) -> float:
-    apart = [{first.term, second.term} for first, second in pairwise(row)]
-    for excerpt in evidence:
-        there, heading = [word.term for word in phrasing(stated(excerpt))], held(excerpt.evidence.context)
-        for at in range(len(there)):
-            window = set(there[at : at + _NEAR + 1])
-            apart = [pair for pair in apart if not pair - heading <= window]
-    return len(apart) / max(1, len(row))
+    runs = groupby(word.term in lacking for word in row)
+    return max((len(list(run)) for is_lacking, run in runs if is_lacking), default=0)
