@@ -20,6 +20,7 @@ KINDS = (
     "name from the evidence",
     "new number",
     "number from the evidence",
+    "opposite word",
 )
 
 _AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|will|should|must|may)\b(?! no\b| not|n't|'t)")
@@ -29,6 +30,12 @@ _VERB = re.compile(
 _NOT = re.compile(r"(?<=\bcan)not\b| not\b(?! only)| never\b|(?<!ca)(?<!wo)n['’]t\b")
 _NAME = re.compile(r"`[A-Za-z_][\w.]{2,}`|(?<=[a-z,] )(?!Passage)[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*\b")
 _NUMBER = re.compile(r"(?<![\w.,])(?<![Pp]assage )(?<!Step )\d+(?:[.,]\d+)*(?![.)] [A-Z])")
+_PAIRS = """more-less before-after increase-decrease increases-decreases higher-lower highest-lowest
+    first-last enable-disable enabled-disabled required-optional same-different add-remove added-removed
+    hot-cold high-low large-small larger-smaller faster-slower maximum-minimum most-least include-exclude
+    includes-excludes automatically-manually open-close inside-outside easy-difficult top-bottom"""
+_OPPOSITES = dict(pair.split("-")[::step] for pair in _PAIRS.split() for step in (1, -1))
+_OPPOSABLE = re.compile(rf"(?<= )(?:{'|'.join(_OPPOSITES)})(?=[ ,.])")
 _BULLET = re.compile(r"\W*\d+[.)] ")
 
 
@@ -101,9 +108,10 @@ def altered(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Sentence]]:
             _swapped(text, _NAME, _NAME.findall(source), lot),
             _swapped(text, _NUMBER, new, lot),
             _swapped(text, _NUMBER, _NUMBER.findall(source), lot),
+            _OPPOSABLE.sub(lambda word: _OPPOSITES[word[0]], text, 1),
         )
         for kind, version in zip(KINDS, versions, strict=True):
-            if version and version not in source:
+            if version and version != text and version not in source:
                 yield kind, replace(sentence, segment=Segment("", version, is_code=False), wrong=True)
 
 

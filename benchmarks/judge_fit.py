@@ -35,7 +35,7 @@ def measure(sentence: Sentence, checker: Checker) -> Measured | float:
     if not phrasing(claim := assertion(sentence.segment.text)):
         return 0.0
     found = compare(claim, sentence.question, sentence.evidence)
-    if refused(claim, found):
+    if refused(found):
         return 1.0
     inference = infer(claim, found, sentence.evidence, checker)
     return 1.0 if presumed(found, inference) else (found, inference)

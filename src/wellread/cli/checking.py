@@ -63,7 +63,7 @@ def _read(file: str) -> str:
     except OSError as error:
         raise WellreadError(f"Cannot read {file} ({error.strerror}); name a file of text.") from None
     except Unreadable as error:
-        raise WellreadError(f"Cannot read {file}: {error}; name a file of text or Markdown.") from None
+        raise WellreadError(f"Cannot read {file}: {error}.") from None
 
 
 def _run(lines: Iterable[str], judge: Callable[[str, list[str] | None, str | None], Judgement]) -> bool:

@@ -30,6 +30,7 @@ MANUAL = [
         ("By default, the pool holds 8 connections.", "The pool holds 8"),
         ("The pool holds eight connections by default.", "The pool holds 8"),
         ("According to passage 2, the cache can hold 1500 entries.", "The cache can"),
+        ("Idle connections close after 60 s.", "Idle"),
         ("Replicas don't accept writes.", "Replicas do not"),
         ("The file that controls client authentication is `pg_hba.conf`.", "Client authentication"),
         ("Plessey was bought by Siemens in 1989.", "In 1989"),
@@ -68,6 +69,8 @@ def test_a_changed_sentence_is_contradicted_by_the_original(judge, claim, quote)
     "claim",
     [
         "Sharding improves throughput considerably.",
+        "Idle connections close after 60 minutes.",
+        "Call `resize` with `:=` to grow it.",
         "Set `max_conns` to grow the pool.",
         "```python\npool.grow(16)\n```",
     ],

@@ -14,7 +14,7 @@ from wellread.agent.judge.support import find_support
 from wellread.agent.likeness import Likeness
 from wellread.agent.segments import Segment
 from wellread.encoders import Checker, Embedder
-from wellread.text.blocks import scan
+from wellread.text.blocks import scan, without_bullet
 from wellread.text.language import ENGLISH, language_of
 
 __all__ = ["Finding", "Judge", "overall_risk"]
@@ -54,7 +54,8 @@ class Judge:
             return self._in_any_language(segment, question, evidence)
         english = [each for each in evidence if _language_of(each.evidence.text, asking) == ENGLISH]
         foreign = [each for each in evidence if _language_of(each.evidence.text, asking) != ENGLISH]
-        finding = judge_english(claim, question, english, self._checker)
+        is_item = without_bullet(segment.text) != segment.text
+        finding = judge_english(claim, question, english, self._checker, is_item=is_item)
         if finding.verdict == "unsupported" and foreign:
             return self._in_any_language(segment, question, foreign)
         return finding
@@ -67,8 +68,8 @@ class Judge:
 
 
 def _rows(text: str) -> list[Segment]:
-    """Those of a table, as sentences."""
+    """Those of a table, as the items of a list."""
     if [block.kind for block in scan(text)] != ["table"]:
         return []
     head, _, *rows = text.strip().split("\n")
-    return [Segment("", spelt_out(head, row), is_code=False) for row in rows]
+    return [Segment("", f"- {spelt_out(head, row)}", is_code=False) for row in rows]

@@ -2,9 +2,9 @@
 
 import re
 
+from wellread.agent.judge.phrasing import phrasing
 from wellread.text.blocks import without_bullet
 from wellread.text.inline import plain
-from wellread.text.terms import key_terms
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -36,6 +36,7 @@ _FRAMES = _any_of(
 )
 _NO_CLAIM = _any_of(
     r"\b(?:unable|not possible|impossible|difficult) to (?:answer|(?:provide|give) [\w ]{0,30}answer)",
+    r"\bwithout (?:further|more|additional) (?:information|context)\b.*\b(?:difficult|impossible|cannot)\b",
     r"\banswer cannot be (?:given|provided|determined)",
     r"\bI (?:(?:do|could) ?n[o'’]t|cannot|can['’]t|hope|apologi[sz]e)\b",
     r"\bI(?:['’]m| am) (?:sorry|unable|not sure|happy to)\b",
@@ -55,7 +56,7 @@ _EXACT = re.compile(r"[`_]|(?<![A-Za-z] )\b\d|\b[a-z]+ \d")  # code, or a figure
 _HEADING = re.compile(r"#{1,6} |[^\n]+\n(?:=+|-{2,})$|[-*_]{3,}$|<!--")
 _BOLD = re.compile(r"\*\*[^*\d`]{1,60}[^*\d`.]\*\*")
 _EMPHASIS = re.compile(r"(?<![\w`*])\*{1,3}(?=\w)|(?<=[\w.:)])\*{2,3}(?![\w`])")
-_LONGEST_LABEL = 4  # terms, as in "Side effects of aspirin:"
+_LONGEST_LABEL = 4  # meaningful words, as in "Side effects of aspirin:"
 
 
 def may_be_title(sentence: str) -> bool:
@@ -74,5 +75,5 @@ def assertion(sentence: str) -> str:
     if _NO_CLAIM.search(sentence):
         sentence = ", ".join(part for part in _TURN.split(sentence) if not _NO_CLAIM.search(part))
     said = " ".join(_FRAMES.sub("", sentence).split()).lstrip(",;: ").removeprefix(". ")
-    leads_up = sentence.endswith(":") and (_ANNOUNCES.search(said) or len(key_terms(said)) <= _LONGEST_LABEL)
+    leads_up = sentence.endswith(":") and (_ANNOUNCES.search(said) or len(phrasing(said)) <= _LONGEST_LABEL)
     return "" if (leads_up and not _EXACT.search(said)) or not any(map(str.isalnum, said)) else said

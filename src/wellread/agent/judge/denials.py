@@ -34,8 +34,9 @@ def denies_alone(claim: Sequence[Word], question: str, premises: Sequence[Excerp
 
 
 def affirms_alone(claim: Sequence[Word], premises: Sequence[Excerpt]) -> bool:
-    """Whether the claim denies nothing, and has a word that the chief premise denies."""
+    """Whether the claim denies nothing, and has a word that the premises only deny."""
     denied = {word.term for each in premises[:1] for word in phrasing(stated(each)) if word.denial in (1, 2)}
+    denied -= {word.term for each in premises for word in phrasing(stated(each)) if not word.denial}
     return not any(word.denial or word.hedged for word in claim) and any(
         word.term in denied for word in claim
     )

@@ -21,12 +21,17 @@ _PLAINLY_CHANGED = 0.25  # the strength from which a change names the excerpt th
 _LIKELY = 0.5
 
 
-def judge_english(claim: str, question: str, evidence: Sequence[Excerpt], checker: Checker) -> Finding:
+def judge_english(
+    claim: str, question: str, evidence: Sequence[Excerpt], checker: Checker, *, is_item: bool
+) -> Finding:
+    """An item of a list or a table may be short without being a brief answer."""
     if not phrasing(claim):
         return _small_words(claim, question, evidence)
     found = compare(claim, question, evidence)
-    if refusal := refused(claim, found):
+    if refusal := refused(found):
         return refusal
+    if not is_item and _lacks_a_word(claim, found):
+        return Finding("unsupported", max(_LIKELY, found.uncovered), ())
     inference = infer(claim, found, evidence, checker)
     weights = WITH_CHECKER if inference else WORDS_ALONE
     risk = risk_of(weights, found, inference)
@@ -41,17 +46,18 @@ def judge_english(claim: str, question: str, evidence: Sequence[Excerpt], checke
     return Finding("supported", risk.either, found.premises)
 
 
-def refused(claim: str, found: Comparison) -> Finding | None:
+def refused(found: Comparison) -> Finding | None:
     """What no weighing can save."""
     if found.reversed_in:
         return Finding("contradicted", 1.0, (found.reversed_in,))
     if found.invented and (against := _against(found)):
         return Finding("contradicted", 1.0, against)
-    if found.invented or not found.premises:
-        return BASELESS
-    # With no verb to carry a rewording, a brief answer has only its words to stand on.
-    is_brief = len(claim.split()) <= _LONGEST_BRIEF and _is_phrase(claim, found.premises)
-    return Finding("unsupported", max(_LIKELY, found.uncovered), ()) if is_brief and found.novel else None
+    return BASELESS if found.invented or not found.premises else None
+
+
+def _lacks_a_word(claim: str, found: Comparison) -> bool:
+    """With no verb to carry a rewording, a brief answer has only its words to stand on."""
+    return found.novel > 0 and len(claim.split()) <= _LONGEST_BRIEF and _is_phrase(claim, found.premises)
 
 
 def presumed(found: Comparison, inference: Inference | None) -> bool:

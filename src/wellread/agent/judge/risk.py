@@ -35,8 +35,8 @@ class Risk:
 
 
 # Printed by benchmarks/judge_fit.py, from its half of RAGTruth's answers and from sentences altered by rule.
-WITH_CHECKER = Weights((-4.1, 1.8, 0.9, 2.0, 2.1), (-4.4, 5.3, 4.6, 4.9, 2.3, 2.0, 2.2, 1.3), 0.37)
-WORDS_ALONE = Weights((-4.0, 1.7, 1.1, 3.1), (-4.0, 5.7, 4.5, 5.8, 3.4, 2.5), 0.55)
+WITH_CHECKER = Weights((-4.1, 2.1, 0.7, 2.4, 2.1), (-3.5, 3.9, 3.9, 4.3, 1.2, 1.2, 4.1, 1.6), 0.38)
+WORDS_ALONE = Weights((-4.0, 2.0, 1.0, 3.4), (-2.8, 4.2, 3.4, 5.2, 2.4, 2.0), 0.57)
 
 
 def signs_of_adding(words: Comparison, inference: Inference | None) -> list[float]:
@@ -53,7 +53,10 @@ def signs_of_changing(words: Comparison, inference: Inference | None) -> list[fl
         float(words.denies),
         float(words.affirms),
     ]
-    return [*signs, inference.contradiction, _doubt(inference)] if inference else signs
+    if not inference:
+        return signs
+    # The checker calls many a claim contradicted that is only about something else.
+    return [*signs, inference.contradiction * (1 - words.uncovered), _doubt(inference)]
 
 
 def risk_of(weights: Weights, words: Comparison, inference: Inference | None) -> Risk:

@@ -12,6 +12,8 @@ from wellread.agent.judge import denials, places
 from wellread.agent.judge.phrasing import NAMES, NUMBERS, Word, held, phrasing
 from wellread.agent.judge.places import Change
 from wellread.agent.judge.premises import cover, section_of, terms_of
+from wellread.agent.judge.units import changes_a_unit
+from wellread.text.terms import operators
 
 _EXACT_WEIGHT = 2.0
 _ASKED_WEIGHT = 0.4  # an answer may echo the question in words that the source does not use
@@ -29,7 +31,7 @@ class Comparison:
 
     premises: tuple[Excerpt, ...]
     invented: bool
-    """A number or an identifier is lacking."""
+    """A number, its unit, an identifier or an operator is lacking."""
     stranger: bool
     """A name is lacking."""
     presumes: bool
@@ -54,7 +56,8 @@ def compare(claim: str, question: str, evidence: Sequence[Excerpt]) -> Compariso
     closest = _closest(said, evidence)
     premises = cover(row, weights, asked, closest)
     sections = set(map(section_of, premises))
-    lacking = said.difference(*(terms_of(each) for each in evidence if section_of(each) in sections))
+    drawn_on = [excerpt for excerpt in evidence if section_of(excerpt) in sections]
+    lacking = said.difference(*map(terms_of, drawn_on))
     # Otherwise the question's words are taken for another way of putting what the premises say.
     presumes = bool(lacking & asked) and (restates or all(map(_is_irrelevant, premises)))
     own = [word for word in row if presumes or word.term not in lacking & asked]
@@ -63,7 +66,7 @@ def compare(claim: str, question: str, evidence: Sequence[Excerpt]) -> Compariso
     uncovered = said.difference(*map(terms_of, premises))
     return Comparison(
         tuple(premises),
-        invented=not lacking.isdisjoint(_needed(answer, asked)),
+        invented=not lacking.isdisjoint(_needed(answer, asked)) or _misspells(claim, question, drawn_on),
         stranger=any(word.kind == "name" and word.term in lacking for word in own),
         presumes=presumes,
         novel=math.log1p(_longest_run(own, lacking)),
@@ -121,6 +124,15 @@ def _needed(row: Sequence[Word], asked: frozenset[str]) -> list[str]:
         if word.kind in ("number", "code")
         and not (word.term in asked and (word.kind == "code" or _is_version(before, word)))
     ]
+
+
+def _misspells(claim: str, question: str, drawn_on: Sequence[Excerpt]) -> bool:
+    """What a comparison of words cannot see."""
+    sources = [f"{excerpt.evidence.context} {excerpt.text}" for excerpt in drawn_on]
+    return changes_a_unit(claim, sources) or any(
+        f"`{operator}`" in claim and not any(operator in text for text in (question, *sources))
+        for operator in operators(claim)
+    )
 
 
 def _is_version(before: Word | None, number: Word) -> bool:

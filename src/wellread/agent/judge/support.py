@@ -1,4 +1,4 @@
-"""Finds the excerpts that bear out a sentence, by its words, numbers and identifiers."""
+"""Finds the excerpts that bear out code, or a sentence where it or its source is not in English."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

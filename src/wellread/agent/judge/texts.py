@@ -23,10 +23,8 @@ Search = Callable[[str, int, SearchMode], Sequence[Evidence]]
 
 def check_against(judge: Judge, text: str, question: str, evidence: Iterable[str]) -> Judgement:
     """Citations give the place of each text in `evidence`, from 1, as `evidence:1`."""
-    now, given = (
-        datetime.now(UTC),
-        evidence if isinstance(evidence, Iterable) and not isinstance(evidence, str) else [evidence],
-    )
+    is_several = isinstance(evidence, Iterable) and not isinstance(evidence, str | bytes)
+    now, given = datetime.now(UTC), evidence if is_several else [evidence]
     quotable = [
         excerpt
         for n, each in enumerate((_readable("evidence", each) for each in given), 1)
