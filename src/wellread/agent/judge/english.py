@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wellread.agent.excerpts import Excerpt
 from wellread.agent.judge.findings import BASELESS, NOTHING_ASSERTED, Finding
-from wellread.agent.judge.phrasing import held, phrasing
+from wellread.agent.judge.phrasing import evened, held, phrasing
 from wellread.agent.judge.places import strongest
 from wellread.agent.judge.premises import premise, stated
 from wellread.agent.judge.risk import WITH_CHECKER, WORDS_ALONE, risk_of
@@ -70,7 +70,7 @@ def infer(claim: str, found: Comparison, evidence: Sequence[Excerpt], checker: C
     if not checker.suits(claim) or (_is_phrase(claim, found.premises) and not found.uncovered):
         return None
     premises = dict.fromkeys(premise(each, evidence) for each in (found.premises, found.premises[:1]))
-    views = checker.infer([(each, claim.replace("`", "")) for each in premises])
+    views = checker.infer([(evened(each), evened(claim).replace("`", "")) for each in premises])
     return Inference(max(view.entailment for view in views), views[0].contradiction)
 
 

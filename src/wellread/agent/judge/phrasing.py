@@ -78,13 +78,13 @@ def phrasing(text: str) -> tuple[Word, ...]:
 def held(text: str) -> frozenset[str]:
     """Every term that a claim may draw from this text."""
     spelt = (_COUNTS.get(word.lower(), "") for word in words(text))
-    digits = re.findall(r"\d+(?:\.\d+)*", _evened(text))
+    digits = re.findall(r"\d+(?:\.\d+)*", evened(text))
     return frozenset({*terms(text), *(word.term for word in phrasing(text)), *spelt, *map(_number, digits)})
 
 
 def _words(text: str) -> Iterator[Word]:
     in_code, opens, denial, hedged, link = False, True, 0, False, ""
-    pieces = list(_PIECE.finditer(_evened(text)))
+    pieces = list(_PIECE.finditer(evened(text)))
     for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
         spelling, lower = piece[0], piece[0].lower()
         if piece["tick"]:
@@ -124,7 +124,8 @@ def _read(spelling: str, in_code: bool, opens: bool, denied: bool) -> Iterator[t
         yield term, "word"
 
 
-def _evened(text: str) -> str:
+def evened(text: str) -> str:
+    """With one spelling for each figure: the checker takes 1,500 and 1500 to contradict each other."""
     return _THOUSANDS.sub("", unicodedata.normalize("NFKC", _FRACTION.sub(" ", text)))
 
 
