@@ -30,6 +30,12 @@ def test_a_text_that_ends_in_an_open_code_span_loses_no_sentence(library):
     assert len(library.check("The pool holds 8 connections. It has a ` mark.", evidence=[GUIDE]).claims) == 2
 
 
+def test_text_that_runs_on_without_a_full_stop_is_judged_to_its_end(library):
+    transcript = "and the pool holds 8 connections by default " * 40
+    assert library.check(transcript, evidence=[transcript]).supported
+    assert not library.check(f"{transcript} and 9 more", evidence=[transcript]).supported
+
+
 def test_a_table_is_judged_row_by_row(library):
     table = "| Plan | Seats |\n|---|---|\n| Basic | 5 |\n| Team | {} |"
     right, wrong = (library.check(table.format(seats), evidence=[table.format(25)]) for seats in (25, 5))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from wellread.agent.excerpts import Excerpt
 from wellread.agent.judge.assertions import assertion, may_be_title
@@ -19,6 +20,7 @@ from wellread.text.language import ENGLISH, language_of
 
 __all__ = ["Finding", "Judge", "overall_risk"]
 
+_LONGEST_SENTENCE = 120  # words
 _language_of = lru_cache(maxsize=256)(language_of)
 
 
@@ -31,8 +33,8 @@ class Judge:
         """Judge one sentence, table or code block of an answer."""
         if segment.is_code:
             return self._in_any_language(segment, question, evidence)
-        if rows := _rows(segment.text):
-            return together([self._sentence(row, question, evidence) for row in rows])
+        if parts := _rows(segment.text) or _pieces(segment.text):
+            return together([self._sentence(part, question, evidence) for part in parts])
         finding = self._sentence(segment, question, evidence)
         return (
             NOTHING_ASSERTED if finding.verdict == "unsupported" and may_be_title(segment.text) else finding
@@ -73,3 +75,13 @@ def _rows(text: str) -> list[Segment]:
         return []
     head, _, *rows = text.strip().split("\n")
     return [Segment("", f"- {spelt_out(head, row)}", is_code=False) for row in rows]
+
+
+def _pieces(text: str) -> list[Segment]:
+    """Those of text that runs on without a full stop, which would be slow to judge whole."""
+    words = text.split()
+    if len(words) <= _LONGEST_SENTENCE:
+        return []
+    count = len(words) // (_LONGEST_SENTENCE // 3)
+    edges = pairwise(len(words) * at // count for at in range(count + 1))
+    return [Segment("", " ".join(words[start:end]), is_code=False) for start, end in edges]
