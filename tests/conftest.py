@@ -9,6 +9,7 @@ import pytest
 
 from tests.fakes import WordEmbedder, WordReranker
 from wellread import Library
+from wellread.encoders.checker import NoChecker
 
 
 @pytest.fixture(scope="session")
@@ -42,6 +43,8 @@ def open_library(monkeypatch, tmp_path, embedder):
         def open_one(chat=None, embedder=embedder, home="home", **settings):
             monkeypatch.setattr("wellread.library.open_embedder", lambda *_: embedder)
             monkeypatch.setattr("wellread.library.open_reranker", lambda *_: WordReranker())
+            monkeypatch.setattr("wellread.library.open_reader", lambda *_: None)
+            monkeypatch.setattr("wellread.library.open_checker", lambda *_: NoChecker())
             monkeypatch.setattr("wellread.library.open_chat_model", lambda *_: chat)
             return opened.enter_context(Library(tmp_path / home, **settings))
 

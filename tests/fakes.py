@@ -65,7 +65,7 @@ class ScriptedModel:
         self.prompts = []
         self.stopped_early = False
 
-    def stream(self, messages, max_tokens):
+    def stream(self, messages, max_tokens, **_):
         self.prompts.append("\n".join(message.content for message in messages))
         self.stopped_early = True
         for at in range(0, len(self.reply), 3):

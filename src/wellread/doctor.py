@@ -9,7 +9,7 @@ from wellread.convert import ocr
 from wellread.core.errors import WellreadError, install_command
 from wellread.core.reports import Check, Status
 from wellread.core.settings import MEGABYTE, Settings
-from wellread.encoders import describe_encoders, is_served
+from wellread.encoders import describe_encoders, describe_specialists, is_served
 from wellread.hub import ModelState
 from wellread.store.catalog import CATALOG_FILE, Catalog
 from wellread.store.keyword_index import KeywordIndex
@@ -53,7 +53,7 @@ def check_library(
 
 
 def check_installation(settings: Settings) -> Iterator[Check]:
-    yield from map(_model, describe_encoders(settings))
+    yield from map(_model, [*describe_encoders(settings), *describe_specialists(settings)])
     yield _chat_model("chat model", settings.model, settings)
     if settings.strong_model:
         yield _chat_model("strong model", settings.strong_model, settings)

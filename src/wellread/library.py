@@ -10,13 +10,10 @@ from typing import Self
 from urllib.parse import quote
 
 from wellread import crawl, doctor
-from wellread.agent import loop
+from wellread.agent.agent import Agent
 from wellread.agent.judge import Judge, texts
-from wellread.agent.packing import Packer
-from wellread.agent.planners import PLANNERS
+from wellread.agent.models import Lineup
 from wellread.agent.scratchpad import Scratchpad
-from wellread.agent.tools import Toolbox, search_tool
-from wellread.agent.writer import Writer
 from wellread.core.answers import Answer, Hit, Judgement, SearchMode, Strategy
 from wellread.core.arguments import Location, at_least, moment, one_of, query_text, strings
 from wellread.core.errors import NotFound, StorageError, UsageError
@@ -27,11 +24,11 @@ from wellread.core.sessions import Session
 from wellread.core.settings import load_settings
 from wellread.core.sources import Render, SourceOptions
 from wellread.core.users import OWNER, User
-from wellread.encoders import open_checker, open_embedder, open_reranker
+from wellread.encoders import open_checker, open_embedder, open_reader, open_reranker
 from wellread.graph.knowledge import KnowledgeGraph
 from wellread.graph.survey import survey
 from wellread.ingest.pipeline import Pipeline, Request
-from wellread.llm import ChatModel, check_model_spec, forget_step_down, open_chat_model
+from wellread.llm import check_model_spec, forget_step_down, open_chat_model
 from wellread.search.searcher import Searcher
 from wellread.store import documents, nodes, passages, removal, runs, sessions, sources, table_files, vectors
 from wellread.store.catalog import Catalog
@@ -61,10 +58,13 @@ class Library:
         self._observer = on_progress or ignore
         self._embedder = open_embedder(self._settings, self._observer)
         self._reranker = open_reranker(self._settings, self._observer)
-        self._judge = Judge(open_checker(self._settings, self._observer), self._embedder)
-        self._chat_models: list[ChatModel | None] = []
+        self._lineup = Lineup(lambda spec: open_chat_model(spec, self._settings, self._observer))
+        checker = open_checker(self._settings, self._observer)
+        self._judge = Judge(checker, self._embedder)
+        self._agent = Agent(
+            self._lineup, open_reader(self._settings, self._observer), checker, self._settings
+        )
         self._has_searched = False
-        self._opening = threading.Lock()
         self._catalog = Catalog(self._settings.home)
         self._keywords = KeywordIndex(self._catalog)
         self._vectors = VectorIndex(self._catalog, self._embedder.name)
@@ -75,7 +75,7 @@ class Library:
             self._embedder,
             self._settings,
             self._observer,
-            self._chat_model,
+            lambda: self._lineup.get(self._settings.model),
         )
         if check_embedder and (mismatch := self._embedder_mismatch()):
             self.close()
@@ -195,18 +195,25 @@ class Library:
         brief: bool = False,
         session: str | None = None,
         user: User = OWNER,
+        cancel: threading.Event | None = None,
     ) -> Generator[Event, None, None]:
-        """As `ask`, in events: `Started`, then the text in `Wrote` events among others, then `Finished`."""
+        """As `ask`, in events: `Started`, then the text in `Wrote` events among others, then `Finished`.
+
+        Closing the generator abandons the run. Setting `cancel`, from any thread, ends it with what it has.
+        """
         if not (question := query_text(question)):
             raise UsageError("The question is empty; ask something.")
         one_of("strategy", strategy, Strategy)
-        check_model_spec(self._settings.model)
+        for spec in filter(None, [self._settings.model, self._settings.strong_model]):
+            check_model_spec(spec)
         named = strings("source", sources)
         if named and user.admin:
             self.ensure(*named)
         uris = tuple(source.uri for source in self._find_sources(named, user))
         session = query_text(session or "") or uuid.uuid4().hex
-        return self._run(Started(uuid.uuid4().hex, session, question, strategy, brief, uris), [], user)
+        return self._run(
+            Started(uuid.uuid4().hex, session, question, strategy, brief, uris), [], user, cancel
+        )
 
     def resume(self, answer_id: str, *, user: User = OWNER) -> Answer:
         """Finish a run that was cut short, without repeating its searches, or return a finished one."""
@@ -287,9 +294,7 @@ class Library:
         ]
 
     def close(self) -> None:
-        with self._opening:
-            if self._chat_models and (model := self._chat_models.pop()):
-                model.close()
+        self._lineup.close()
         self._catalog.close()
 
     def __enter__(self) -> Self:
@@ -298,28 +303,25 @@ class Library:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _run(self, task: Started, earlier: Sequence[Event], user: User) -> Generator[Event, None, None]:
-        tools = Toolbox({"search": search_tool(self._searcher(user, Filters(task.sources)))})
-        writer = Writer(Packer(self._reranker, self._embedder), self._chat_model, self._settings)
-
+    def _run(
+        self, task: Started, earlier: Sequence[Event], user: User, cancel: threading.Event | None = None
+    ) -> Generator[Event, None, None]:
+        searcher = self._searcher(user, Filters(task.sources))
         recorder = Recorder(self._catalog, task.id, user, self._observer)
-        if not earlier:
-            yield recorder.record(task)
-        with closing(loop.run(Scratchpad(task, earlier), PLANNERS[task.strategy], tools, writer)) as events:
-            yield from map(recorder.record, events)
+        try:
+            if not earlier:
+                yield recorder.record(task)
+            with self._catalog.read() as db:
+                history = sessions.history(db, task.session, user, task.id)
+            with closing(self._agent.work_on(Scratchpad(task, earlier), searcher, history, cancel)) as events:
+                yield from map(recorder.record, events)
+        finally:
+            recorder.flush()
 
     def _searcher(self, user: User, filters: Filters) -> Searcher:
         self._refuse_other_embedder()
         indexes = self._catalog, self._keywords, self._vectors
         return Searcher(*indexes, self._embedder, self._reranker, self._settings, user, filters)
-
-    def _chat_model(self) -> ChatModel | None:
-        with self._opening:
-            if not self._chat_models:
-                self._chat_models.append(
-                    open_chat_model(self._settings.model, self._settings, self._observer)
-                )
-            return self._chat_models[0]
 
     def _find_sources(self, spellings: Sequence[str], user: User) -> list[sources.Source]:
         found = []

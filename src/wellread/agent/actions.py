@@ -1,17 +1,43 @@
 """What a planner can propose."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from wellread.agent.dossier import Dossier
+from wellread.core.answers import Answer, AnswerStatus
 
 
 @dataclass(frozen=True, slots=True)
 class CallTool:
     name: str
-    arguments: dict[str, str | int]
+    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
 class Respond:
-    """Answer from the evidence gathered so far."""
+    dossiers: tuple[Dossier, ...] = ()
+    """One for each part of the question. Without any, the answer is from all that the tools have found."""
 
 
-Action = CallTool | Respond
+@dataclass(frozen=True, slots=True)
+class Rework:
+    """Put an earlier answer another way."""
+
+    answer: Answer
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    """Words that claim nothing about the sources."""
+
+    text: str
+    status: AnswerStatus
+
+
+@dataclass(frozen=True, slots=True)
+class AskClarification:
+    choices: dict[str, str]
+    """Each thing that the question may be about, with the question made precise for it."""
+
+
+Action = CallTool | Respond | Rework | Say | AskClarification

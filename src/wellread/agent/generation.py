@@ -1,21 +1,22 @@
 """One model call, with each sentence checked and cited as it arrives."""
 
 import re
-import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass, field
 
-from wellread.agent import prompts
+from wellread.agent.consulting import Steps
 from wellread.agent.draft import Draft
 from wellread.agent.excerpts import Excerpt
-from wellread.agent.judge.support import find_support
-from wellread.agent.likeness import Likeness
-from wellread.agent.scratchpad import milliseconds_since
+from wellread.agent.judge import Finding, Judge
+from wellread.agent.kinds import is_yes_or_no
+from wellread.agent.models import Call
 from wellread.agent.segments import Segment, Segmenter
-from wellread.core.events import Event, ModelFinished, ModelStarted, Wrote
-from wellread.llm import ChatModel, Completed, Message
+from wellread.core.errors import ModelError
+from wellread.core.events import Wrote
+from wellread.llm import Message
 
-BRIEF_TOKENS = 32
+MOST_FAILURES = 2  # after which a model is no longer writing from the evidence, and is stopped
 
 _DECLINES = re.compile(
     r"\bI (?:do not|don['’]t|cannot|can['’]t) (?:know|answer|find|have)|^I['’]m sorry"
@@ -23,61 +24,112 @@ _DECLINES = re.compile(
     r" (?:contain|mention|provide|say|specify)",
     re.IGNORECASE,
 )
+_YES_OR_NO = re.compile(r"(?:yes|no)\W*", re.IGNORECASE)
 
 
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    segment: Segment
+    finding: Finding
+
+
+@dataclass
 class Generation:
     """Under `plain`, a sentence that fails its check is marked. Otherwise it is dropped."""
 
-    def __init__(self, draft: Draft, quotable: Sequence[Excerpt], likeness: Likeness) -> None:
-        self._draft = draft
-        self._task = draft.notes.task
-        self._quotable = quotable
-        self._likeness = likeness
-        self._dropped: list[str] = []
+    draft: Draft
+    judge: Judge
+    question: str
+    quotable: Sequence[Excerpt]
+    holds_back: bool = False
+    """Nothing is shown until `release` is called."""
+    stops_at_code: bool = False
+    kept: list[Sentence] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    declined: bool = False
+    is_cut_short: bool = False
+    _released: int = 0
 
-    def run(self, model: ChatModel, sources: Sequence[str], max_tokens: int) -> Iterator[Event]:
-        started = time.perf_counter()
-        self._draft.model = model.name
-        yield ModelStarted(model.name)
-        limit = min(BRIEF_TOKENS, max_tokens) if self._task.brief else max_tokens
-        with closing(
-            _segments(model, prompts.messages(self._task.question, sources, self._task.brief), limit)
-        ) as reply:
-            for item in reply:
-                if isinstance(item, Completed):
-                    self._draft.truncated |= item.cut_off and bool(self._draft.claims)
-                    tokens = (item.prompt_tokens, item.completion_tokens)
-                    finished = ModelFinished(
-                        model.name, milliseconds_since(started), *tokens, tuple(self._dropped)
-                    )
-                    yield self._draft.notes.record(finished)
-                elif wrote := self._checked(item):
-                    yield wrote
-                else:
-                    self._dropped.append(item.text)
+    @property
+    def has_answered(self) -> bool:
+        return any(each.finding.excerpts for each in self.kept) or (self._is_plain and bool(self.kept))
 
-    def _checked(self, segment: Segment) -> Wrote | None:
-        strict, claims = self._task.strategy != "plain", self._draft.claims
-        if _DECLINES.search(segment.text):
-            return None
-        # The first sentence is the answer. Without it, the rest elaborates on an invention.
-        if strict and ((self._dropped and not claims) or any(segment.text == claim.text for claim in claims)):
-            return None
-        support = find_support(segment, self._task.question, self._quotable, self._likeness)
-        risk = 1 - support.coverage
-        if support.sufficient:
-            return self._draft.claim(segment.text, support.excerpts, "supported", risk, segment.gap)
-        return None if strict else self._draft.claim(segment.text, (), "unsupported", risk, segment.gap)
+    def run(self, call: Call, messages: Sequence[Message], max_tokens: int) -> Steps["Generation"]:
+        """If the model fails once some of the answer has been shown, that is the answer."""
+        try:
+            for segment in self._segments(call, messages, max_tokens):
+                self._check(segment)
+                if self.has_answered and not self.holds_back:
+                    yield from self.release()
+        except ModelError as error:
+            yield self.draft.notes.record(call.finished(self.dropped, error))
+            if not self._released:
+                raise
+            self.is_cut_short = True
+        else:
+            yield self.draft.notes.record(call.finished(self.dropped))
+        self.draft.model = call.model.name
+        return self
 
+    def release(self) -> Iterator[Wrote]:
+        """Show what has been kept. "Here is how:" waits for something to follow it."""
+        while waiting := self.kept[self._released :]:
+            if not self._is_plain and not any(each.finding.excerpts for each in waiting):
+                return
+            segment, finding = waiting[0].segment, waiting[0].finding
+            gap = segment.gap if self._released else "\n\n"
+            self._released += 1
+            yield self.draft.claim(segment.text, finding.excerpts, finding.verdict, finding.risk, gap)
 
-def _segments(
-    model: ChatModel, messages: Sequence[Message], limit: int
-) -> Generator[Segment | Completed, None, None]:
-    segmenter = Segmenter()
-    with closing(model.stream(messages, limit)) as stream:
-        for piece in stream:
-            if isinstance(piece, Completed):
-                yield from segmenter.finish(piece.cut_off)
-                yield piece
-            else:
-                yield from segmenter.feed(piece)
+    @property
+    def _is_plain(self) -> bool:
+        return self.draft.notes.task.strategy == "plain"
+
+    def _segments(self, call: Call, messages: Sequence[Message], max_tokens: int) -> Iterator[Segment]:
+        segmenter = Segmenter()
+        with closing(call.pieces(messages, max_tokens)) as pieces:
+            for piece in pieces:
+                for segment in segmenter.feed(piece):
+                    yield segment
+                    if self._has_gone_wrong():
+                        return
+                if self.stops_at_code and self.has_answered and "\n```" in call.reply:
+                    return
+        self.is_cut_short = bool(call.completed and call.completed.cut_off)
+        for segment in segmenter.finish(self.is_cut_short):
+            if not self._has_gone_wrong():
+                yield segment
+
+    def _has_gone_wrong(self) -> bool:
+        """The first sentence is the answer, and without it the rest elaborates on an invention.
+
+        "Yes, you can." is only a preamble, though.
+        """
+        failures = sum(not text.startswith("Yes") for text in self.dropped[:1]) + len(self.dropped[1:])
+        return not self._is_plain and failures >= (MOST_FAILURES if self.has_answered else 1)
+
+    def _check(self, segment: Segment) -> None:
+        is_repeat = any(segment.text == each.segment.text for each in self.kept)
+        if _DECLINES.search(segment.text) or (is_repeat and not self._is_plain):
+            self.declined |= not self.kept
+            self.dropped.append(segment.text)
+            return
+        finding = self._finding(segment)
+        if finding.verdict in ("supported", "unchecked"):
+            self.kept.append(Sentence(segment, finding))
+        elif self._is_plain:
+            self.kept.append(Sentence(segment, Finding(finding.verdict, finding.risk, ())))
+        else:
+            self.dropped.append(segment.text)
+
+    def _finding(self, segment: Segment) -> Finding:
+        if self.draft.notes.task.brief and _YES_OR_NO.fullmatch(segment.text):
+            # No quote can bear out a bare "no", so it goes unchecked, with what it was concluded from.
+            grounds = {each.evidence.uri: each for each in reversed(self.quotable)}
+            is_fitting = is_yes_or_no(self.question)
+            return (
+                Finding("unchecked", 0.5, (*grounds.values(),)[-2:])
+                if is_fitting
+                else Finding("unsupported", 1.0, ())
+            )
+        return self.judge.check(segment, self.question, self.quotable)

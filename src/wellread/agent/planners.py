@@ -1,28 +1,158 @@
-"""Planners choose the next action. The loop carries it out."""
+"""Planners choose what to do next. The loop does it, or refuses."""
 
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from wellread.agent.actions import Action, CallTool, Respond
+from wellread.agent import correcting
+from wellread.agent.actions import Action, AskClarification, CallTool, Respond, Rework, Say
+from wellread.agent.clarifying import rivals
+from wellread.agent.consulting import Result
+from wellread.agent.conversation import understand
+from wellread.agent.dossier import Dossier, side_by_side
+from wellread.agent.grading import Grader
+from wellread.agent.intents import REPLIES, intent_of
+from wellread.agent.kinds import classify
+from wellread.agent.models import Models
+from wellread.agent.parts import questions_in, sides_of
 from wellread.agent.scratchpad import Scratchpad
-from wellread.core.answers import SearchMode, Strategy
+from wellread.core.events import Decided, Event, ToolFinished, Understood
+from wellread.core.sessions import History
+from wellread.core.settings import Settings
+
+Moves = Generator[Action | Event, None, Result]
+"""Once a call has been yielded, its result is in the notes. Events tell what the planner did by itself."""
+
+SURE = 0.6  # the confidence from which a correction is not worth its time
+HOPELESS = 0.25
+SECTIONS_READ = 2
 
 
 class Planner(Protocol):
-    def next_action(self, notes: Scratchpad) -> Action: ...
+    def moves(self, notes: Scratchpad) -> Moves[None]: ...
+
+
+class Plain:
+    """Textbook RAG, kept as the yardstick."""
+
+    def moves(self, notes: Scratchpad) -> Moves[None]:
+        yield from _results(notes, [CallTool("search", {"query": notes.question, "mode": "vector", "k": 5})])
+        yield Respond()
 
 
 @dataclass(frozen=True, slots=True)
-class SearchOnce:
-    """Search for the question as it was asked, then respond."""
+class Auto:
+    """Searches only when it must, and again only when the evidence is weak."""
 
-    mode: SearchMode
-    k: int
+    grader: Grader
+    models: Models
+    settings: Settings
+    history: History
+    subject: Callable[[str], str | None]
 
-    def next_action(self, notes: Scratchpad) -> Action:
-        if notes.results:
-            return Respond()
-        return CallTool("search", {"query": notes.task.question, "mode": self.mode, "k": self.k})
+    def moves(self, notes: Scratchpad) -> Moves[None]:
+        last = self.history.turns[-1].answer if self.history.turns else None
+        intent = intent_of(notes.task.question)
+        if intent in REPLIES:
+            yield Decided(
+                "route", "no search", f"it is {'small talk' if intent != 'out of scope' else intent}"
+            )
+            yield Say(REPLIES[intent], "unknown" if intent == "out of scope" else "answered")
+        elif intent == "rework":
+            yield Decided("route", "no search", "it asks for the last answer put another way")
+            yield Rework(last) if last and last.claims else Say(_NOTHING_TO_REWORK, "unknown")
+        else:
+            yield from self._research(notes, may_ask=not (last and last.status == "clarify"))
+
+    def _research(self, notes: Scratchpad, may_ask: bool) -> Moves[None]:
+        if self.history.turns and not any(isinstance(event, Understood) for event in notes.earlier):
+            budget = self.settings.history_tokens
+            yield notes.record(
+                (yield from understand(notes.question, self.history, self.models.consult, budget))
+            )
+        parts = questions_in(notes.question)
+        yield Decided("route", "documents", f"it has {len(parts)} parts" if parts[1:] else "it is a question")
+        dossiers: list[Dossier] = []
+        for part in parts:
+            results = yield from _results(notes, [CallTool("search", {"query": part})])
+            dossier = self.grader.dossier(part, results)
+            if may_ask and not parts[1:] and not sides_of(part) and (choices := rivals(dossier)):
+                yield Decided("evidence", "ask back", f"it fits {len(choices)} things equally well")
+                yield AskClarification(choices)
+            if not dossiers:
+                yield from self._choose_model(notes.question, len(parts), dossier)
+            dossiers.append((yield from self._improve(notes, dossier, results)))
+        yield Respond(tuple(dossiers))
+
+    def _choose_model(self, question: str, parts: int, dossier: Dossier) -> Moves[None]:
+        follows_hops = any(section.evidence.why.path for section in dossier.sections[:2])
+        task = classify(question, parts, follows_hops)
+        if task.kind == "factual" and not task.difficulty:
+            yield from self.models.keep("the question is factual and easy")
+        else:
+            yield from self.models.escalate(
+                " and ".join(filter(None, [f"the question is {task.kind}", task.difficulty]))
+            )
+
+    def _improve(self, notes: Scratchpad, dossier: Dossier, results: list[ToolFinished]) -> Moves[Dossier]:
+        if sides := sides_of(dossier.question):
+            yield Decided("evidence", "search for each side", "it is a comparison")
+            found = yield from _results(
+                notes, [CallTool("search", {"query": side, "k": 3}) for side in sides]
+            )
+            return side_by_side(
+                dossier, [self.grader.dossier(side, [its]) for side, its in zip(sides, found, strict=True)]
+            )
+        if calls := readings(dossier):
+            results += yield from _results(notes, calls)
+            dossier = self.grader.dossier(dossier.question, results)
+        for _ in range(self.settings.corrections):
+            if not HOPELESS <= dossier.confidence < SURE:
+                break
+            yield Decided("evidence", "look again", _chance(dossier))
+            calls = yield from self._corrections(dossier)
+            if not (new := [call for call in calls if _is_new(call, notes, results)]):
+                break
+            results += yield from _results(notes, new)
+            dossier = self.grader.dossier(dossier.question, results)
+        return dossier
+
+    def _corrections(self, dossier: Dossier) -> Moves[Sequence[CallTool]]:
+        yield from self.models.escalate("the evidence is weak")
+        if self.models.is_strong:
+            return (yield from correcting.rewritten_searches(dossier, self.models.consult))
+        if search := correcting.follow_up_search(dossier):
+            return [search]
+        if dossier.span:
+            return []
+        subject = self.subject(dossier.question)
+        return (yield from correcting.guessed_lookups(dossier.question, subject, self.models.consult))
 
 
-PLANNERS: dict[Strategy, Planner] = {"auto": SearchOnce("auto", 8), "plain": SearchOnce("vector", 5)}
+def _results(notes: Scratchpad, calls: Iterable[CallTool]) -> Moves[list[ToolFinished]]:
+    results: list[ToolFinished] = []
+    for call in calls:
+        if not notes.result_of(call):
+            yield call
+        results += filter(None, [notes.result_of(call)])
+    return results
+
+
+def _is_new(call: CallTool, notes: Scratchpad, results: Sequence[ToolFinished]) -> bool:
+    return not any(result is notes.result_of(call) for result in results)
+
+
+def readings(dossier: Dossier) -> list[CallTool]:
+    """Search finds the passage that sounds like the question, and the answer is often in the next."""
+    return [
+        CallTool("read_section", {"uri": item.uri, "heading": item.heading, "near": item.pin.start})
+        for item in (section.evidence for section in dossier.sections[:SECTIONS_READ])
+        if item.pin and item.is_part
+    ]
+
+
+def _chance(dossier: Dossier) -> str:
+    return f"the chance that the evidence answers it is {dossier.confidence:.0%}"
+
+
+_NOTHING_TO_REWORK = "There is no earlier answer in this session to put another way. Ask a question first."

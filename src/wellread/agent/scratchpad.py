@@ -4,8 +4,9 @@ import time
 from collections.abc import Sequence
 from typing import TypeVar
 
+from wellread.agent.actions import CallTool
 from wellread.core.answers import Evidence, Step, Usage
-from wellread.core.events import Event, ModelFinished, Started, ToolFinished
+from wellread.core.events import Event, ModelFinished, Started, ToolFinished, ToolStarted, Understood
 
 Recorded = TypeVar("Recorded", bound=Event)
 
@@ -13,6 +14,8 @@ Recorded = TypeVar("Recorded", bound=Event)
 class Scratchpad:
     def __init__(self, task: Started, earlier: Sequence[Event] = ()) -> None:
         self.task = task
+        self.earlier = tuple(earlier)
+        """What the run had done when it was cut short, if it is being resumed."""
         self._events = list(earlier)
         self._started = time.perf_counter()
 
@@ -21,8 +24,24 @@ class Scratchpad:
         return event
 
     @property
+    def question(self) -> str:
+        """As it stands alone."""
+        meant = (event.question for event in self._events if isinstance(event, Understood))
+        return next(meant, self.task.question)
+
+    @property
     def results(self) -> list[ToolFinished]:
         return [event for event in self._events if isinstance(event, ToolFinished)]
+
+    def result_of(self, call: CallTool) -> ToolFinished | None:
+        """What came of the call, if it has been made."""
+        started = None
+        for event in self._events:
+            if isinstance(event, ToolStarted):
+                started = CallTool(event.tool_name, event.arguments)
+            elif isinstance(event, ToolFinished) and started == call:
+                return event
+        return None
 
     @property
     def evidence(self) -> list[Evidence]:
@@ -33,10 +52,6 @@ class Scratchpad:
                 distinct.setdefault(item.in_context, item)
         return list(distinct.values())
 
-    @property
-    def unknown_names(self) -> list[str]:
-        return [name for result in self.results for name in result.unknown_names]
-
     def steps(self) -> tuple[Step, ...]:
         steps: list[Step] = []
         for event in self._events:
@@ -45,16 +60,18 @@ class Scratchpad:
                     steps.append(Step(len(steps) + 1, "call_tool", event.tool_name, event.latency_ms))
                 case ModelFinished():
                     tokens = (event.prompt_tokens, event.completion_tokens)
-                    steps.append(Step(len(steps) + 1, "answer", None, event.latency_ms, *tokens))
+                    steps.append(Step(len(steps) + 1, event.purpose, None, event.latency_ms, *tokens))
         return tuple(steps)
 
     def usage(self) -> Usage:
         calls = [event for event in self._events if isinstance(event, ModelFinished)]
+        costs = [call.cost for call in calls if call.cost is not None]
         return Usage(
             model_calls=len(calls),
             prompt_tokens=sum(call.prompt_tokens for call in calls),
             completion_tokens=sum(call.completion_tokens for call in calls),
             seconds=round(time.perf_counter() - self._started, 3),
+            cost=round(sum(costs), 8) if calls and len(costs) == len(calls) else None,
         )
 
 

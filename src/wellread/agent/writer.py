@@ -1,123 +1,161 @@
-"""Decides what the evidence allows: the model's sentences, quotes, or "I don't know"."""
+"""Decides what the evidence allows: a model's sentences, quotes, or "I don't know"."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+from wellread.agent import prompts, quoting
+from wellread.agent.actions import AskClarification, Respond, Rework, Say
+from wellread.agent.budget import OutOfTokens
+from wellread.agent.composing import Composer, Prompt
+from wellread.agent.consulting import Steps
+from wellread.agent.declining import decline, never_mentioned
+from wellread.agent.dossier import Dossier
 from wellread.agent.draft import Draft
-from wellread.agent.excerpts import excerpts, joined
-from wellread.agent.generation import Generation
-from wellread.agent.packing import Graded, Judged, Packer, relevance
-from wellread.agent.scratchpad import Scratchpad
-from wellread.core.answers import Evidence
-from wellread.core.events import Event
-from wellread.core.settings import Settings
-from wellread.llm import ChatModel
+from wellread.agent.excerpts import excerpts
+from wellread.agent.generation import Generation, Sentence
+from wellread.agent.grading import Grader
+from wellread.agent.kinds import is_a_choice
+from wellread.agent.reworking import rework
+from wellread.core.errors import OutOfTime, WellreadError
+from wellread.core.events import Decided, Event
 from wellread.text.language import names_to_find
-from wellread.text.names import identifiers
-from wellread.text.terms import key_terms, terms
+from wellread.text.terms import key_terms
 
-# The logit that the best passage needs. Tuned on the "tune" half of benchmarks/questions.jsonl.
-WORTH_POINTING_TO = -6.0
-WORTH_ANSWERING_FROM = -2.5
-WORTH_QUOTING = 0.0  # after the model has failed to make an answer of it
-OUTWEIGHS_A_NAME = 4.0  # a capitalised word that the library lacks may be only the user's way of putting it
+# Chosen on the tuning halves of hotpotqa and musique, and on the documentation tuning questions.
+READER_IS_SURE = -3.0  # the logit from which its few words beat a small model's
+WORTH_QUOTING = 0.6  # the confidence needed once the model has failed to make an answer of the evidence
+STRONG_DARES = 0.25  # of `min_confidence`, since a strong model can tell a near miss for itself
 
-QUOTE_MARGIN = 2.0
-QUOTE_TOKENS = 260
+_CLOSEST = "The closest that the sources come is this:"
 
 
 @dataclass(frozen=True, slots=True)
 class Writer:
-    packer: Packer
-    open_model: Callable[[], ChatModel | None]
-    settings: Settings
+    draft: Draft
+    grader: Grader
+    composer: Composer
 
-    def respond(self, notes: Scratchpad, truncated: bool) -> Iterator[Event]:
-        draft = Draft(notes, truncated)
-        judged = self.packer.judge(notes.task, notes.evidence)
-        if notes.task.strategy == "plain":
-            yield from self._textbook(draft, judged)
-        elif _answerable(notes, judged):
-            yield from self._checked(draft, judged)
-        if not draft.claims:
-            yield draft.say(_not_known(notes, judged))
-        elif notes.unknown_names and not notes.task.brief:
-            yield draft.say(_never_mentioned(notes.unknown_names))
-        yield draft.finish("answered" if draft.claims else "unknown")
+    def respond(
+        self, action: Respond | Rework | Say | AskClarification, truncated: bool = False
+    ) -> Iterator[Event]:
+        draft = self.draft
+        draft.truncated = truncated
+        match action:
+            case Say(text, status):
+                yield draft.say(text)
+                yield draft.finish(status)
+            case AskClarification(choices):
+                listed = "\n".join(f"{n}. {thing}" for n, thing in enumerate(choices, 1))
+                yield draft.say(f"Which of these do you mean?\n\n{listed}")
+                yield draft.finish("clarify", tuple(choices.values()))
+            case Rework(last):
+                yield from rework(last, self.composer)
+                yield draft.finish("answered")
+            case Respond(dossiers):
+                yield from self._from_evidence(dossiers)
+                yield draft.finish("answered" if draft.claims else "unknown")
 
-    def _checked(self, draft: Draft, judged: Judged) -> Iterator[Event]:
-        graded = judged.grade(draft.notes.task.question)
-        if not graded or not (model := self.open_model()):
-            yield from self._quote(draft, graded)
+    def _from_evidence(self, dossiers: tuple[Dossier, ...]) -> Iterator[Event]:
+        notes = self.draft.notes
+        if not notes.evidence and (errors := [result.error for result in notes.results if result.error]):
+            if not self.composer.budget.exhausted():
+                raise WellreadError(errors[0])
+            self.draft.truncated = True
+        if notes.task.strategy == "plain" and (yield from self._within_budget(self._textbook())):
+            if not self.draft.claims:
+                yield self.draft.say("I don't know.")
             return
-        packed = self.packer.pack(graded, self.settings.evidence_tokens)
-        sources = [f"{run[0].evidence.context}\n{joined(run)}" for run in packed]
-        yield from Generation(draft, [item.excerpt for item in graded], judged.likeness).run(
-            model, sources, self.settings.answer_tokens
-        )
-        closest = _best_passage(graded)
-        if draft.claims and draft.claims[-1].text.endswith(":"):  # what it led up to was dropped
-            yield from self._quote(draft, closest)
-        elif not draft.claims and _speaks_to(closest[0].excerpt.evidence, draft.notes.task.question):
-            if not draft.notes.task.brief:
-                yield draft.say("The closest that the sources come is this:")
-            yield from self._quote(draft, closest)
+        for dossier in dossiers or [self.grader.dossier(notes.question, notes.results)]:
+            claims = len(self.draft.claims)
+            yield from self._answer(dossier)
+            if len(self.draft.claims) == claims:
+                yield from decline(self.draft, dossier, self.grader)
+                continue
+            self.draft.doubt(1 - dossier.confidence)
+            if dossier.unknown_names and not notes.task.brief:
+                yield self.draft.say(never_mentioned(dossier.unknown_names))
 
-    def _textbook(self, draft: Draft, judged: Judged) -> Iterator[Event]:
+    def _textbook(self) -> Steps[Generation | None]:
         """The yardstick: whole passages, one model call, nothing held back."""
-        evidence = judged.evidence
-        if evidence and (model := self.open_model()):
-            sources = [item.in_context for item in evidence]
-            quotable = [excerpt for item in evidence for excerpt in excerpts(item)]
-            yield from Generation(draft, quotable, judged.likeness).run(
-                model, sources, self.settings.answer_tokens
-            )
+        notes = self.draft.notes
+        if not notes.evidence:
+            return None
+        quotable = [excerpt for item in notes.evidence for excerpt in excerpts(item)]
+        request = prompts.read("brief" if notes.task.brief else "full")
+        prompt = Prompt(notes.question, [item.in_context for item in notes.evidence], quotable, request)
+        return (yield from self.composer.generate(prompt, "answer"))
+
+    def _answer(self, dossier: Dossier) -> Iterator[Event]:
+        task, models = self.draft.notes.task, self.composer.models
+        if not dossier.sections:
+            return
+        if task.strategy == "plain":
+            yield from self._quote(dossier)
+            return
+        needed = self.composer.settings.min_confidence
+        is_enough = dossier.confidence >= needed
+        dares = models.is_strong and dossier.confidence >= STRONG_DARES * needed
+        chance = f"the chance that it answers the question is {dossier.confidence:.0%}"
+        yield Decided("evidence", "enough" if is_enough or dares else "not enough", chance)
+        if not (is_enough or dares):
+            return
+        if task.brief and not models.is_strong and _is_read(dossier):
+            yield Decided("model", "none", "the reader is sure of the few words that answer")
+            yield from self._quote(dossier)
+            return
+        written = yield from self._within_budget(self.composer.compose(dossier))
+        if written and written.has_answered:
+            yield from self._supplement(written.kept, dossier)
+        elif is_enough and (written is None or (task.brief and dossier.span and not written.declined)):
+            yield from self._quote(dossier)
+        elif written and not (written.declined and models.is_strong) and _is_worth_quoting(dossier):
+            yield Decided("check", "quote instead", "nothing that the model wrote passed its check")
+            yield from self._quote(replace(dossier, sections=dossier.sections[:1]), _CLOSEST)
+
+    def _within_budget(self, writing: Steps[Generation | None]) -> Steps[Generation | None]:
+        """None if there is no model, or no time or tokens left for one."""
+        budget = self.composer.budget
+        try:
+            if not (reason := budget.exhausted()):
+                written = yield from writing
+                if written and written.has_answered and written.is_cut_short:
+                    self.draft.truncated = True
+                    why = budget.exhausted() or "the model failed, or reached answer_tokens"
+                    yield Decided("budget", "end the answer early", why)
+                return written
+        except (OutOfTime, OutOfTokens) as error:
+            reason = budget.exhausted() or str(error)
+        self.draft.truncated = True
+        yield Decided("budget", "answer in quotes", reason)
+        return None
+
+    def _supplement(self, said: list[Sentence], dossier: Dossier) -> Iterator[Event]:
+        if not self.draft.notes.task.brief and (example := quoting.example_for(said, dossier)):
+            yield from quoting.quote(self.draft, [example])
+        if sides := quoting.disagreements(said, dossier, self.composer.judge):
+            yield from quoting.show_disagreement(self.draft, sides)
+
+    def _quote(self, dossier: Dossier, lead_in: str = "") -> Iterator[Event]:
+        is_brief, holder = self.draft.notes.task.brief, quoting.holding_the_span(dossier)
+        key = holder or max(dossier.graded, key=lambda item: item.worth).excerpt
+        if sides := quoting.disagreements([quoting.as_sentence(key)], dossier, self.composer.judge):
+            yield from quoting.show_disagreement(self.draft, sides)
+        elif is_brief and holder and dossier.span:
+            yield self.draft.claim(dossier.span.text, [holder], "supported")
         else:
-            yield from self._quote(draft, judged.grade(draft.notes.task.question))
-
-    def _quote(self, draft: Draft, graded: Sequence[Graded]) -> Iterator[Event]:
-        budget = 0 if draft.notes.task.brief else min(QUOTE_TOKENS, self.settings.evidence_tokens)
-        for run in self.packer.pack(graded, budget, QUOTE_MARGIN):
-            yield draft.claim(joined(run), run, "supported")
+            if lead_in and not is_brief:
+                yield self.draft.say(lead_in)
+            budget = 0 if is_brief else self.composer.settings.evidence_tokens
+            yield from quoting.quote(self.draft, quoting.best_runs(dossier.favouring(key), budget))
 
 
-def _best_passage(graded: Sequence[Graded]) -> list[Graded]:
-    return [item for item in graded if item.excerpt.evidence is graded[0].excerpt.evidence]
+def _is_worth_quoting(dossier: Dossier) -> bool:
+    best = dossier.sections[0]
+    names = key_terms(" ".join(names_to_find(dossier.question, best.evidence.text)))
+    return dossier.confidence >= WORTH_QUOTING and set(names) <= best.terms
 
 
-def _speaks_to(evidence: Evidence, question: str) -> bool:
-    """Whether it is relevant, and has every name that the question has."""
-    names = key_terms(" ".join(names_to_find(question, evidence.text)))
-    return relevance(evidence) >= WORTH_QUOTING and set(names) <= set(
-        terms(f"{evidence.context} {evidence.text}")
-    )
-
-
-def _answerable(notes: Scratchpad, judged: Judged) -> bool:
-    """The reranker likes passages that lack the question's key name, so a name found nowhere counts too."""
-    if any(map(identifiers, notes.unknown_names)):
-        return False
-    return judged.best >= (OUTWEIGHS_A_NAME if notes.unknown_names else WORTH_ANSWERING_FROM)
-
-
-def _not_known(notes: Scratchpad, judged: Judged) -> str:
-    if not notes.evidence:
-        return "I don't know. The library has nothing to search yet; add a source first."
-    if notes.task.brief:
-        return "I don't know."
-    why = (
-        _never_mentioned(notes.unknown_names) if notes.unknown_names else "I found nothing that answers this."
-    )
-    closest = judged.evidence[0].context if judged.best >= WORTH_POINTING_TO else ""
-    said = f"I don't know. {why}" + (f" The closest section is “{closest}”." if closest else "")
-    if not notes.unknown_names and any(
-        map(judged.likeness.misreads, (notes.task.question, notes.evidence[0].text))
-    ):
-        said += (
-            " The embedder may not know this language; set it to `multilingual` and run `wellread reindex`."
-        )
-    return said
-
-
-def _never_mentioned(names: Sequence[str]) -> str:
-    return f"Nothing that I have read mentions {' or '.join(f'`{name}`' for name in names)}."
+def _is_read(dossier: Dossier) -> bool:
+    """The reader points to words, and cannot weigh one thing against another."""
+    is_sure = dossier.span is not None and dossier.span.logit >= READER_IS_SURE
+    return is_sure and not is_a_choice(dossier.question) and quoting.holding_the_span(dossier) is not None

@@ -11,11 +11,20 @@ from rich.text import Text
 
 from wellread.cli import formatting, output
 from wellread.cli.progress import Display
-from wellread.core.answers import Answer
+from wellread.core.answers import Answer, Citation
 from wellread.core.events import Event, Finished, ModelStarted, ToolFinished, ToolStarted, Wrote
 from wellread.text.inline import plain
+from wellread.text.terms import words
 
 QUOTE_CHARACTERS = 240
+DOUBTFUL = 0.5  # the risk from which an answer comes with a warning
+_DOING = {
+    "rewrite": "Looking for other words",
+    "follow_up": "Reading the conversation",
+    "summary": "Reading the conversation",
+    "critique": "Reviewing the answer",
+    "revise": "Writing again",
+}
 
 
 def follow(events: Generator[Event, None, None], display: Display) -> None:
@@ -28,8 +37,8 @@ def follow(events: Generator[Event, None, None], display: Display) -> None:
                     display.waiting("Searching")
                 case ToolFinished():
                     display.waiting("Reading the best passages")
-                case ModelStarted():
-                    display.waiting("Writing")
+                case ModelStarted(purpose=purpose):
+                    display.waiting(_DOING.get(purpose, "Writing"))
                 case Wrote(piece):
                     display.clear()
                     if not console.is_terminal:
@@ -54,15 +63,22 @@ def _beneath(answer: Answer, console: Console) -> None:
         numbers = "".join(f"[{citation.n}]" for citation in citations)
         console.print(Text.assemble((numbers, "green"), " ", (formatting.title(citations[0]), "bold")))
         console.print(Text("    ") + formatting.place(citations[0]), soft_wrap=True)
-        for citation in citations if answer.usage.model_calls else ():  # otherwise the answer is the quote
+        for citation in (each for each in citations if not _is_shown(each, answer)):
             quote = Text(f"“{formatting.clipped(plain(citation.quote), QUOTE_CHARACTERS)}”", "dim italic")
             console.print(Padding(quote, (0, 0, 0, 4), expand=False))
-    if unsupported := sum(claim.verdict == "unsupported" for claim in answer.claims):
+    if unsupported := sum(claim.verdict in ("unsupported", "contradicted") for claim in answer.claims):
         output.notice(
             f"\nThe sources do not bear out {unsupported} of these sentences: those with no number."
         )
+    elif answer.status == "answered" and answer.risk >= DOUBTFUL:
+        output.notice("\nThis may not be the answer to your question; read the quotes before you rely on it.")
     if answer.truncated:
-        output.notice("The answer was cut short; raise the setting answer_tokens for a longer one.")
+        output.notice("The answer was cut short; `wellread trace` says by which limit.")
     if console.is_terminal:
         model = "quotes" if answer.model == "none" else answer.model.removeprefix("local:")
         console.print(f"\n{output.printable(model)} · {answer.usage.seconds:.1f} s", style="dim")
+
+
+def _is_shown(citation: Citation, answer: Answer) -> bool:
+    """Whether the answer is the quote."""
+    return " ".join(words(plain(citation.quote))) in " ".join(words(answer.text))

@@ -6,7 +6,7 @@ import typer
 
 from wellread.cli import batch as batches
 from wellread.cli import output
-from wellread.cli.options import AsJson, Batch, Home, Model, opened
+from wellread.cli.options import AsJson, Batch, Home, Model, StrongModel, opened
 from wellread.core.answers import Answer, Strategy
 from wellread.core.errors import WellreadError
 
@@ -20,9 +20,10 @@ def ask(
     strategy: Annotated[Strategy, typer.Option(help="plain is textbook RAG, kept as a yardstick.")] = "auto",
     brief: Annotated[bool, typer.Option("--brief", help="Only the few words that answer.")] = False,
     session: Annotated[
-        str | None, typer.Option(metavar="ID", help="File the answer under this session.")
+        str | None, typer.Option(metavar="ID", help="Follow on from the earlier questions of this session.")
     ] = None,
     model: Model = None,
+    strong_model: StrongModel = None,
     batch: Batch = None,
     as_json: AsJson = False,
     home: Home = None,
@@ -35,9 +36,9 @@ def ask(
     batches.one_input("a question", question, batch)
     lines = batches.read_lines(batch) if batch else ()
     sources = sources or []
-    if model is not None:
-        check_model_spec(model)  # before a long crawl, not after it
-    with opened(home, model=model) as (library, display):
+    for spec in filter(None, (model, strong_model)):
+        check_model_spec(spec)  # before a long crawl, not after it
+    with opened(home, model=model, strong_model=strong_model) as (library, display):
         whole = True
         if sources and (report := library.ensure(*sources)).seconds:
             display.clear()

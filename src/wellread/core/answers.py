@@ -81,10 +81,20 @@ class Evidence:
     relevance: float | None = None
     """The reranker's logit, which can be compared between questions."""
     why: Why = field(default_factory=Why)
+    dated: datetime | None = None
+    """The date that its document gives itself."""
+    is_part: bool = False
+    """Search found that its section has other passages."""
 
     @property
     def context(self) -> str:
         return " > ".join(part for part in (self.title, self.heading) if part)
+
+    @property
+    def label(self) -> str:
+        """Its place in few words."""
+        title, heading = self.title.partition(" — ")[0], self.heading.rpartition(" > ")[2]
+        return f"{title} > {heading}" if heading else title
 
     @property
     def in_context(self) -> str:

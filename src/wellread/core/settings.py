@@ -15,8 +15,11 @@ Fusion = Literal["score", "rank"]
 
 MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
-_MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects", "hops", "corrections"}
+_MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects", "hops", "corrections", "min_confidence"}
 _SMALLEST_PASSAGE = 32
+PAPER = "paper"
+"""As a `model`, the pair in Agarwal's "From Retrieval to Reasoning"."""
+_PAPER_MODEL, _PAPER_STRONG_MODEL = "ollama:llama3.1:8b", "ollama:deepseek-r1:14b"
 
 
 def _usable_cores() -> int:
@@ -46,6 +49,7 @@ class Settings:
     max_tokens: int = 16_000
     max_seconds: float = 300.0
     tool_seconds: float = 30.0
+    min_confidence: float = 0.5
     corrections: int = 1
     critique: Literal["auto", "always", "never"] = "auto"
     history_tokens: int = 300
@@ -79,6 +83,8 @@ class Settings:
             ):
                 least = "0 or more" if setting.name in _MAY_BE_ZERO else "more than 0"
                 raise UsageError(f"The setting {setting.name} is {value}; make it {least}.")
+        if self.min_confidence > 1:
+            raise UsageError("The setting min_confidence is a chance; make it from 0 to 1.")
         if self.passage_tokens < _SMALLEST_PASSAGE:
             raise UsageError(f"The setting passage_tokens is too small; make it {_SMALLEST_PASSAGE} or more.")
 
@@ -96,6 +102,8 @@ def load_settings(**given: object) -> Settings:
     values |= {name: value for name, value in given.items() if value is not None}
     home = Path(str(values.get("home") or Settings().home)).expanduser().absolute()
     values = _read_file(home / SETTINGS_FILE) | values | {"home": home}
+    if values.get("model") == PAPER:
+        values = {"strong_model": _PAPER_STRONG_MODEL} | values | {"model": _PAPER_MODEL}
     if "cache" in values:
         values["cache"] = Path(str(values["cache"])).expanduser().absolute()
 

@@ -11,6 +11,7 @@ from wellread.encoders.checker import NoChecker, OnnxChecker
 from wellread.encoders.embedder import OnnxEmbedder, embedder_head
 from wellread.encoders.layout import find_graph
 from wellread.encoders.protocols import Aligner, Checker, Embedder, Inference, Reranker, Vectors
+from wellread.encoders.reader import Reader, Span, open_reader
 from wellread.encoders.reranker import NoReranker, OnnxReranker
 from wellread.encoders.runtime import CPU, choose_provider, device_name
 from wellread.hub import ModelFiles, ModelState, NotCached
@@ -20,15 +21,20 @@ __all__ = [
     "Checker",
     "Embedder",
     "Inference",
+    "Reader",
     "Reranker",
+    "Span",
     "Vectors",
     "describe_encoders",
+    "describe_specialists",
     "is_served",
     "open_checker",
     "open_embedder",
+    "open_reader",
     "open_reranker",
 ]
 
+_Role = Literal["embedder", "reranker", "reader", "checker"]
 _PRESETS = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
 
 
@@ -68,18 +74,26 @@ def describe_encoders(settings: Settings) -> tuple[ModelState, ModelState]:
     return embedder, _describe("reranker", settings.reranker, settings)
 
 
+def describe_specialists(settings: Settings) -> list[ModelState]:
+    """The same for those that only answers need, unless they are turned off."""
+    named: dict[_Role, str] = {"reader": settings.reader, "checker": settings.checker}
+    return [_describe(role, name, settings) for role, name in named.items() if name != "none"]
+
+
 def _embedder_id(settings: Settings) -> str:
     return _PRESETS.get(settings.embedder, settings.embedder)
 
 
-def _describe(role: Literal["embedder", "reranker"], name: str, settings: Settings) -> ModelState:
+def _describe(role: _Role, name: str, settings: Settings) -> ModelState:
     files = ModelFiles(name, settings.cache, cached_only=True)
     provider = choose_provider(settings)
     path: Path | None = None
     notes: tuple[str, ...] = ()
     try:
         path = find_graph(
-            files, embedder_head(files) if role == "embedder" else "logits", int8=provider == CPU
+            files,
+            embedder_head(files) if role == "embedder" else "spans" if role == "reader" else "logits",
+            int8=provider == CPU,
         )
     except NotCached:
         pass

@@ -31,7 +31,7 @@ _SILENT_WAIT_SECONDS = 1
 class ModelState:
     """What is known of a model without loading it or contacting the network."""
 
-    role: Literal["embedder", "reranker", "chat"]
+    role: Literal["embedder", "reranker", "reader", "checker", "chat"]
     name: str
     path: Path | None
     """The file that would be loaded, or `None` if it has yet to be downloaded or converted."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wellread.core.errors import UsageError
+from wellread.core.settings import PAPER
 from wellread.hub import is_hub_id, local_path
 
 AUTO, NONE = "auto", "none"
@@ -35,7 +36,7 @@ class ServedSpec:
 
 def check_model_spec(spec: str) -> None:
     """Raise `UsageError` if `spec` is malformed or names a missing path. Touches no network."""
-    if spec not in (AUTO, NONE) and not parse_served(spec):
+    if spec not in (AUTO, NONE, PAPER) and not parse_served(spec):
         parse_local(spec)
 
 

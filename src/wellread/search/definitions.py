@@ -1,22 +1,23 @@
 """A query that is just a title or an identifier wants the place that defines it."""
 
-from wellread.search.question import Question
+from wellread.search.query import Query
 from wellread.store import nodes
 from wellread.store.catalog import Catalog
+from wellread.store.postings import Postings
 from wellread.text import concepts
 from wellread.text.names import identifiers
 
 MOST_READ = 60
 
 
-def defining(question: Question, catalog: Catalog) -> list[int]:
+def defining(query: Query, postings: Postings, catalog: Catalog) -> list[int]:
     """The passages with the best claim to define the query, which is often just one."""
-    if not (name := question.query.name):
+    if not (name := query.name):
         return []
     key = concepts.key(name)
-    found = question.postings.along("defines", key, MOST_READ)
-    if " " not in name and (concepts.is_distinctive(name) or "()" in question.query.text):
-        found += question.postings.along("aliases", key, MOST_READ)
+    found = postings.along("defines", key, MOST_READ)
+    if " " not in name and (concepts.is_distinctive(name) or "()" in query.text):
+        found += postings.along("aliases", key, MOST_READ)
     if not found:
         return []
     with catalog.read() as db:

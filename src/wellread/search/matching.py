@@ -105,5 +105,7 @@ class Matches:
 
 
 def _is_said_in_passing(title: Title) -> bool:
-    """Lower-case words seldom mean a title, nor an acronym the passage that spells it out."""
-    return (title.spelling.islower() or title.is_alias) and not identifiers(title.spelling)
+    """Lower-case words and "API key" seldom mean a title, nor an acronym the passage that spells it out."""
+    *first, last = title.spelling.split()
+    is_ordinary = last.islower() and all(word.islower() or word.isupper() for word in first)
+    return (is_ordinary or title.spelling.islower() or title.is_alias) and not identifiers(title.spelling)

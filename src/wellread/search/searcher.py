@@ -63,15 +63,20 @@ class Searcher:
         return found
 
     def match(self, query: str, depth: int, mode: SearchMode) -> Matches | None:
-        if not query.strip() or not (postings := self._postings()):
+        if not query.strip() or not (postings := self.postings()):
             return None
         by_vector = mode != "keyword" and not self.vectors.is_empty()
         question = Question(parse(query), postings, self.embedder.embed_query(query) if by_vector else None)
         return Matches(question, self.vectors, depth)
 
+    def catch_up(self) -> bool:
+        """Bring the indexes up to date, as a search would. False if there is nothing to search."""
+        self.vectors.catch_up()
+        return self.postings() is not None and not self.vectors.is_empty()
+
     def unknown_names(self, query: str) -> tuple[str, ...]:
         """The names in a query that no passage mentions."""
-        return unknown_names(query, self._postings())
+        return unknown_names(query, self.postings())
 
     def _search(self, matches: Matches, k: int, mode: SearchMode) -> list[Evidence]:
         shelf = Shelf(self.catalog, self.user, matches.question.query.terms, self.settings.recency_days)
@@ -84,13 +89,14 @@ class Searcher:
                 shelf[passage],
                 score=ranked.scores[passage],
                 relevance=ranked.logits.get(passage),
+                is_part=_is_part(passage, matches.question),
                 why=_why(passage, mode, matches, ranked, shelf),
             )
             # Vector search is the textbook yardstick, and is left as it is.
             for passage in shelf.take(ranked.scores, k, collapse=mode != "vector")
         ]
 
-    def _postings(self) -> Postings | None:
+    def postings(self) -> Postings | None:
         with self.catalog.read() as db:
             scope = access.scope(db, self.user, self.filters)
         return None if scope == frozenset() else self.keywords.postings(scope)
@@ -106,7 +112,7 @@ class Searcher:
 
     def _auto(self, matches: Matches, shelf: Shelf) -> Ranked:
         question = matches.question
-        definitions = defining(question, self.catalog)
+        definitions = defining(question.query, question.postings, self.catalog)
         grading = Grading(question, shelf, matches.signals(self.settings.fusion), definitions)
         if self.settings.reranker != "none":
             if len(definitions) != 1:
@@ -136,6 +142,13 @@ def _spread(scores: Scores, question: Question) -> dict[int, float]:
         spread.append((passage, score * REPEAT_KEEPS ** seen[section]))
         seen[section] += 1
     return best_first(spread)
+
+
+def _is_part(passage: int, question: Question) -> bool:
+    """A document's passages are numbered in order."""
+    around = question.outlines([passage - 1, passage, passage + 1])
+    own = around.pop(passage, None)
+    return own is not None and any(other.section == own.section for other in around.values())
 
 
 def _why(passage: int, mode: SearchMode, matches: Matches, ranked: Ranked, shelf: Shelf) -> Why:

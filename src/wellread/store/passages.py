@@ -12,14 +12,14 @@ from wellread.core.documents import Passage
 from wellread.core.users import User
 from wellread.store.access import may_see
 from wellread.store.batches import batches
-from wellread.store.filters import DATED
+from wellread.store.filters import DATED, Filters
 from wellread.store.schema import documents, links, passages, versions
 from wellread.text.places import section_uri
 
 WITH_VERSION = passages.join(documents).join(versions, versions.c.id == documents.c.version_id)
 _EVIDENCE = (
     select(passages, documents.c.uri, documents.c.record_id, documents.c.version_id)
-    .add_columns(versions.c.title, versions.c.fetched_at)
+    .add_columns(versions.c.title, versions.c.fetched_at, versions.c.dated)
     .select_from(WITH_VERSION)
     .where(passages.c.id.in_(bindparam("ids")))
 )
@@ -63,6 +63,21 @@ def as_evidence(db: Connection, ids: Sequence[int], user: User) -> dict[int, Evi
     return {row.id: _evidence(row) for batch in batches(ids) for row in db.execute(visible, {"ids": batch})}
 
 
+def in_section(db: Connection, uri: str, heading: str | None, user: User, filters: Filters) -> dict[int, int]:
+    """Where in its document each passage at this URI starts. A heading narrows a URI that has no anchor."""
+    rows = db.execute(
+        select(passages.c.id, passages.c.span_start, passages.c.anchor, passages.c.headings, documents.c.uri)
+        .select_from(passages.join(documents))
+        .where(documents.c.uri.in_({uri, uri.partition("#")[0]}), may_see(user, documents.c.id))
+        .where(*filters.conditions())
+    )
+    return {
+        row.id: row.span_start
+        for row in rows
+        if uri in (row.uri, section_uri(row.uri, row.anchor)) and heading in (None, " > ".join(row.headings))
+    }
+
+
 def dates(db: Connection, ids: Sequence[int]) -> dict[int, datetime]:
     dated = select(passages.c.id, DATED).select_from(WITH_VERSION)
     return {
@@ -104,4 +119,5 @@ def _evidence(row: Row[*tuple[Any, ...]]) -> Evidence:
         lines=(row.first_line, row.last_line) if row.first_line else None,
         pin=Pin(row.version_id, row.span_start, row.span_end),
         lead=row.lead,
+        dated=row.dated,
     )

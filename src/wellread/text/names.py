@@ -26,7 +26,7 @@ def identifiers(text: str) -> list[str]:
 
 def named_in(question: str) -> list[str]:
     """The words that name something: identifiers, and capitalised words that open no sentence."""
-    names = identifiers(question)
+    names = [name for name in identifiers(question) if name.strip("_")]
     sentences = re.split(r"(?<=[.?!:])\s+", question.strip())
     # A greeting or a story around the question proper names things that need not be in the answer.
     for sentence in [sentence for sentence in sentences if sentence.endswith("?")] or sentences:

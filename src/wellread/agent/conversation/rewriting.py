@@ -10,11 +10,12 @@ from wellread.agent.conversation.fragments import fragment_in
 from wellread.agent.conversation.grammar import parse
 from wellread.agent.conversation.references import pronoun_in
 from wellread.agent.conversation.rewrites import covers
-from wellread.agent.conversation.summary import clipped, tokens_in
+from wellread.agent.conversation.summary import clipped
 from wellread.core.sessions import History, Turn
 from wellread.llm.protocols import Message
 from wellread.text.language import is_function_word, language_of
 from wellread.text.terms import key_terms
+from wellread.text.tokens import rough_tokens
 
 _ANSWER_TOKENS = 40  # the thing that an answer is about comes early in it
 _QUESTION_TOKENS = 50
@@ -31,7 +32,7 @@ def draft(question: str, history: History, consult: Consult, budget_tokens: int)
         *(Message("assistant" if at % 2 else "user", text) for at, text in enumerate(examples)),
         Message("user", f'{_earlier(history, budget_tokens)}\nRewrite: "{question}"'),
     ]
-    reply = yield from consult("follow_up", messages, tokens_in(question) + 2 * _ADDED_WORDS)
+    reply = yield from consult("follow_up", messages, rough_tokens(question) + 2 * _ADDED_WORDS)
     if reply is None:
         return None
     line = reply.strip().partition("\n")[0].strip()
@@ -72,7 +73,7 @@ def _earlier(history: History, budget_tokens: int) -> str:
     for text in filter(
         None, [*(clipped(turn.understood, _QUESTION_TOKENS) for turn in older), history.summary]
     ):
-        if tokens_in("\n".join([text, *lines])) <= budget_tokens:
+        if rough_tokens("\n".join([text, *lines])) <= budget_tokens:
             lines.insert(0, f"Earlier: {text}")
     return "\n".join(lines)
 

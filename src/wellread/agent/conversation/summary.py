@@ -11,13 +11,13 @@ from wellread.agent.conversation.rewrites import covers
 from wellread.core.events import Decided
 from wellread.core.sessions import History, Turn
 from wellread.llm.protocols import Message
+from wellread.text.tokens import BYTES_A_TOKEN, rough_tokens
 
 KEPT_TURNS = 3
 _FEWEST_FOLDED = 4  # so that a small budget does not cost a model call every turn
 _MOST_KEPT = 30  # fewer than the store reads back
 _SUMMARY_SHARE = 4  # it may take a quarter of the budget
 _QUESTION_TOKENS = 40
-_CHARACTERS_A_TOKEN = 4
 # Asked for prose, a small model answers the questions that it was to summarise.
 _SCHEMA = {
     "type": "object",
@@ -32,7 +32,7 @@ _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 def within_budget(history: History, consult: Consult, budget_tokens: int) -> Steps[History]:
     """Only the earlier summary and the turns since are read, so the cost does not grow with the session."""
     old = history.turns[:-KEPT_TURNS]
-    spent = tokens_in(" ".join([history.summary, *(turn.understood for turn in history.turns)]))
+    spent = rough_tokens(" ".join([history.summary, *(turn.understood for turn in history.turns)]))
     if len(old) < _FEWEST_FOLDED or (spent <= budget_tokens and len(history.turns) < _MOST_KEPT):
         return history
     yield Decided("prompt", "summarise", f"{len(old)} old turns no longer fit in the history")
@@ -46,16 +46,11 @@ def within_budget(history: History, consult: Consult, budget_tokens: int) -> Ste
     return History(history.turns[-KEPT_TURNS:], clipped(summary, room), history.summarised + len(old))
 
 
-def tokens_in(text: str) -> int:
-    """Roughly, since there may be no model to count them."""
-    return -(-len(text.encode()) // _CHARACTERS_A_TOKEN)
-
-
 def clipped(text: str, tokens: int) -> str:
     text = " ".join(text.split())
-    if tokens_in(text) <= tokens:
+    if rough_tokens(text) <= tokens:
         return text
-    cut = text.encode()[: tokens * _CHARACTERS_A_TOKEN].decode(errors="ignore")
+    cut = text.encode()[: tokens * BYTES_A_TOKEN].decode(errors="ignore")
     return cut.rsplit(" ", 1)[0].rstrip(",;")
 
 

@@ -6,9 +6,8 @@ from importlib import resources
 from wellread.llm import Message
 
 
-def messages(question: str, sources: Sequence[str], brief: bool) -> list[Message]:
+def messages(question: str, sources: Sequence[str], request: str) -> list[Message]:
     """Every strategy asks in the same words, so that they differ only in their evidence."""
-    request = read("brief" if brief else "full")
     text = read("question").format(sources="\n\n".join(sources), question=question, request=request)
     return [Message("system", read("system")), Message("user", text)]
 

@@ -1,0 +1,131 @@
+"""Has a model write the answer, and once more if the first fails its check or its critique."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from wellread.agent import prompts
+from wellread.agent.budget import Budget
+from wellread.agent.consulting import Steps
+from wellread.agent.critique import criticise
+from wellread.agent.dossier import Dossier
+from wellread.agent.draft import Draft
+from wellread.agent.excerpts import Excerpt
+from wellread.agent.generation import Generation
+from wellread.agent.judge import Judge
+from wellread.agent.kinds import kind_of
+from wellread.agent.models import Call, Models
+from wellread.agent.packing import MARGIN, as_sources, pack
+from wellread.core.errors import ModelError, PromptTooLong
+from wellread.core.events import Decided, Purpose
+from wellread.core.settings import Settings
+
+BRIEF_TOKENS = 32
+BRIEF_SHARE = 0.5  # of `evidence_tokens`; a few words need no code and no surroundings
+STRONG_TIMES = 4  # a strong model is not distracted by more evidence, and has more to say
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    question: str
+    sources: Sequence[str]
+    """Best first."""
+    quotable: Sequence[Excerpt]
+    request: str
+
+
+@dataclass(frozen=True, slots=True)
+class Composer:
+    draft: Draft
+    judge: Judge
+    models: Models
+    budget: Budget
+    settings: Settings
+
+    def compose(self, dossier: Dossier) -> Steps[Generation | None]:
+        """None if there is no model."""
+        written = yield from self._write(dossier)
+        if written is None or written.has_answered or self.budget.spent():
+            return written
+        if self.models.can_escalate:
+            yield from self.models.escalate("the first answer failed its check")
+            return (yield from self._write(dossier))
+        if written.declined or self._is_brief:
+            return written
+        yield Decided("check", "write again", "the first answer failed its check")
+        narrowed = replace(dossier, sections=(dossier.section_meant(written.dropped),))
+        return (yield from self.generate(self._prompt(narrowed, prompts.read("again")), "revise"))
+
+    def generate(
+        self, prompt: Prompt, purpose: Purpose, holds_back: bool = False
+    ) -> Steps[Generation | None]:
+        """A prompt that is too long loses its lowest sources, and never its question."""
+
+        def work(call: Call) -> Steps[Generation]:
+            has_example = not self.models.is_strong and any(each.kind == "code" for each in prompt.quotable)
+            stops_at_code = has_example and self.draft.notes.task.strategy != "plain"
+            writing = Generation(
+                self.draft, self.judge, prompt.question, prompt.quotable, holds_back, stops_at_code
+            )
+            messages = prompts.messages(prompt.question, prompt.sources, prompt.request)
+            return writing.run(call, messages, self._answer_tokens)
+
+        while True:
+            try:
+                return (yield from self.models.attempt(purpose, work))
+            except PromptTooLong as error:
+                if len(prompt.sources) <= 1:
+                    raise
+                yield Decided("prompt", "leave out the lowest passage", str(error))
+                prompt = replace(prompt, sources=prompt.sources[:-1])
+
+    def _write(self, dossier: Dossier) -> Steps[Generation | None]:
+        is_open = self.models.is_strong or kind_of(dossier.question) == "creative"
+        prompt = self._prompt(
+            dossier, prompts.read("brief" if self._is_brief else "open" if is_open else "full")
+        )
+        critique = self.settings.critique
+        if self._is_brief or critique == "never" or (critique == "auto" and not self.models.is_strong):
+            return (yield from self.generate(prompt, "answer"))
+        written = yield from self.generate(prompt, "answer", holds_back=True)
+        if written and written.has_answered:
+            written = yield from self._revised(written, prompt)
+            yield from written.release()
+        return written
+
+    def _revised(self, written: Generation, prompt: Prompt) -> Steps[Generation]:
+        text = " ".join(each.segment.text for each in written.kept)
+        fault = yield from criticise(prompt.question, prompt.sources, text, self.models.consult)
+        if not fault or self.budget.spent():
+            return written
+        request = prompts.read("revise").format(answer=text, fault=fault.advice, request=prompt.request)
+        revised = None
+        with suppress(ModelError):  # the draft will do
+            revised = yield from self.generate(replace(prompt, request=request), "revise", holds_back=True)
+        if revised and revised.has_answered:
+            return revised
+        return written if fault.is_relevant else replace(written, kept=[], declined=True)
+
+    def _prompt(self, dossier: Dossier, request: str) -> Prompt:
+        times = STRONG_TIMES if self.models.is_strong else 1
+        share = BRIEF_SHARE if self._is_brief else 1
+        runs = pack(dossier.graded, int(self.settings.evidence_tokens * times * share), MARGIN * times)
+        shown = [part for run in runs for part in run]
+        sections = {(part.evidence.uri, part.evidence.heading) for part in shown}
+        quotable = [
+            each for each in dossier.excerpts if (each.evidence.uri, each.evidence.heading) in sections
+        ]
+        return Prompt(dossier.question, as_sources(runs), quotable, request)
+
+    @property
+    def _is_brief(self) -> bool:
+        return self.draft.notes.task.brief
+
+    @property
+    def _answer_tokens(self) -> int:
+        tokens = self.settings.answer_tokens
+        return (
+            min(BRIEF_TOKENS, tokens)
+            if self._is_brief
+            else tokens * (STRONG_TIMES if self.models.is_strong else 1)
+        )

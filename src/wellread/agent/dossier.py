@@ -1,0 +1,90 @@
+"""The graded evidence for one question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from wellread.agent.excerpts import Excerpt
+from wellread.core.answers import Evidence
+from wellread.encoders.reader import Span
+from wellread.text.terms import key_terms, terms
+
+
+@dataclass(frozen=True, slots=True)
+class Graded:
+    excerpt: Excerpt
+    worth: float
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    graded: tuple[Graded, ...]
+    """In reading order, and never empty."""
+    fit: float
+    """The reranker's logit, which can be compared between questions."""
+    standing: float
+    """Among the sections found for this question."""
+
+    @property
+    def best(self) -> Excerpt:
+        return max(self.graded, key=lambda item: item.worth).excerpt
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.best.evidence
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return [item.excerpt for item in self.graded]
+
+    @property
+    def terms(self) -> set[str]:
+        return set(terms(" ".join([self.evidence.context, *(part.text for part in self.excerpts)])))
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    question: str
+    sections: tuple[Section, ...]
+    """Best first."""
+    unknown_names: tuple[str, ...]
+    span: Span | None
+    """The reader's answer, where the question is of its kind."""
+    confidence: float
+    """The chance that the best of the evidence answers the question."""
+
+    @property
+    def graded(self) -> list[Graded]:
+        return [item for section in self.sections for item in section.graded]
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return [item.excerpt for item in self.graded]
+
+    def favouring(self, excerpt: Excerpt) -> list[Graded]:
+        """As `graded`, with this excerpt the best."""
+        top = max(item.worth for item in self.graded)
+        return [replace(item, worth=top + 0.01) if item.excerpt is excerpt else item for item in self.graded]
+
+    def section_meant(self, said: Sequence[str]) -> Section:
+        """Of the best two, the one that has more of what a model added to the question."""
+        added = set(key_terms(" ".join(said))) - set(terms(self.question))
+        return max(self.sections[:2], key=lambda section: len(added & section.terms))
+
+
+def side_by_side(whole: Dossier, sides: Sequence[Dossier]) -> Dossier:
+    """For a comparison: each side's best section is made as good as the best for the whole question."""
+    if not whole.sections or not all(side.sections for side in sides):
+        return whole
+    top, sections = whole.sections[0].standing, {_place(each): each for each in whole.sections}
+    for best in (side.sections[0] for side in sides):
+        known = sections.get(_place(best), best)
+        lift = top - known.standing
+        graded = tuple(replace(item, worth=item.worth + lift) for item in known.graded)
+        sections[_place(best)] = replace(known, graded=graded, standing=top)
+    in_order = sorted(sections.values(), key=lambda section: -section.standing)
+    weakest = 0.0 if whole.unknown_names else min(side.confidence for side in sides)
+    return replace(whole, sections=tuple(in_order), span=None, confidence=max(whole.confidence, weakest))
+
+
+def _place(section: Section) -> tuple[str, str]:
+    return section.evidence.uri, section.evidence.heading

@@ -1,0 +1,127 @@
+"""Grades what the tools found: which sections and sentences matter, and how likely they hold the answer."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wellread.agent import confidence
+from wellread.agent.dossier import Dossier, Graded, Section
+from wellread.agent.excerpts import Excerpt, excerpts, joined
+from wellread.agent.kinds import seeks_a_phrase
+from wellread.agent.likeness import Likeness
+from wellread.agent.packing import pack
+from wellread.agent.worth import worths
+from wellread.core.answers import Evidence
+from wellread.core.events import ToolFinished
+from wellread.encoders import Embedder, Reranker
+from wellread.encoders.reader import Reader, Span
+from wellread.text.language import is_english
+
+# In reranker logits. Round figures, chosen on the tuning questions of benchmarks/documentation and the
+# tuning halves of the multi-hop sets, for how often the answer ends up in the prompt.
+SEARCH_WEIGHT = 2.0  # for each unit of the log-odds that search gave a passage
+FIT_WEIGHT = 0.4
+LATER_SEARCH_PENALTY = 2.0
+LOOKED_UP_CHANCE = 0.3  # what stands for search's chance, where a tool found the passage by name
+HOP_PENALTY = 3.0
+MOST_SECTIONS = 5
+READ_TOKENS = 260  # given more, the reader is distracted
+
+_LEAST_CHANCE = 0.02
+_Key = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    passages: dict[str, Evidence]
+    lead: float
+    """How strongly the tools put it forward."""
+
+
+class Grader:
+    """For one run: it keeps the scores that it works out."""
+
+    def __init__(self, reranker: Reranker, embedder: Embedder, reader: Reader | None) -> None:
+        self._reranker, self._reader = reranker, reader
+        self._likeness = Likeness(embedder)
+        self._logits: dict[tuple[str, str], float] = {}
+        self._spans: dict[tuple[str, str], Span] = {}
+
+    def dossier(self, question: str, results: Sequence[ToolFinished]) -> Dossier:
+        """The first result is taken to be the search for the question itself."""
+        found = sorted(_by_section(results).values(), key=lambda each: -each.lead)[:MOST_SECTIONS]
+        texts = [item.in_context for each in found for item in each.passages.values()]
+        grader = self._reranker if self._reranker.suits(question, texts) else self._likeness
+        sections = sorted(self._sections(question, found, grader), key=lambda each: -each.standing)
+        unknown = results[0].unknown_names if results else ()
+        span = self._read(question, sections) if grader is self._reranker else None
+        signs = confidence.signs(question, sections, span)
+        chance = confidence.chance(signs, unknown, is_reranked=grader is self._reranker)
+        return Dossier(question, tuple(sections), unknown, span, chance)
+
+    def misreads(self, text: str) -> bool:
+        return self._likeness.misreads(text)
+
+    def _sections(self, question: str, found: Sequence[_Found], grader: Reranker | Likeness) -> list[Section]:
+        parts = [[part for item in _in_order(each) for part in excerpts(item)] for each in found]
+        if new := list({_shown(part) for its in parts for part in its if self._is_new(question, part)}):
+            self._logits.update(
+                zip(((question, text) for text in new), grader.score(question, new), strict=True)
+            )
+        sections: list[Section] = []
+        for each, its in zip(found, parts, strict=True):
+            if its:
+                logits = [self._logits[question, _shown(part)] for part in its]
+                fit = max(*logits, *_inherited(each, sections), *_whole(each, grader is self._reranker))
+                standing = each.lead + FIT_WEIGHT * fit
+                graded = map(Graded, its, worths(question, its, logits, standing, fit))
+                sections.append(Section(tuple(graded), fit, standing))
+        return sections
+
+    def _is_new(self, question: str, part: Excerpt) -> bool:
+        return (question, _shown(part)) not in self._logits
+
+    def _read(self, question: str, sections: Sequence[Section]) -> Span | None:
+        """The sections are read together, since the answer may need two of them."""
+        if not (self._reader and sections and seeks_a_phrase(question) and is_english(question)):
+            return None
+        runs = pack([item for section in sections for item in section.graded], READ_TOKENS, math.inf)
+        text = "\n".join(f"{run[0].evidence.label}: {joined(run)}" for run in runs)
+        if (question, text) not in self._spans:
+            [self._spans[question, text]] = self._reader.read(question, [text])
+        return self._spans[question, text]
+
+
+def _by_section(results: Sequence[ToolFinished]) -> dict[_Key, _Found]:
+    passages: dict[_Key, dict[str, Evidence]] = defaultdict(dict)
+    leads: dict[_Key, float] = {}
+    for order, result in enumerate(results):
+        for item in result.evidence:
+            key = item.uri, item.heading
+            passages[key].setdefault(item.markdown, item)
+            chance = item.score or (LOOKED_UP_CHANCE if item.why.defines else 0.0)
+            chance = min(max(chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+            lead = SEARCH_WEIGHT * math.log(chance / (1 - chance))
+            lead -= LATER_SEARCH_PENALTY if order and item.score else 0.0
+            leads[key] = max(lead, leads.get(key, lead))
+    return {key: _Found(passages[key], leads[key]) for key in passages}
+
+
+def _in_order(found: _Found) -> list[Evidence]:
+    return sorted(found.passages.values(), key=lambda item: item.pin.start if item.pin else 0)
+
+
+def _shown(part: Excerpt) -> str:
+    return f"{part.evidence.context}\n{part.header}{part.text}"
+
+
+def _whole(found: _Found, is_reranked: bool) -> list[float]:
+    """What search made of its passages, whose sentences may fit only together."""
+    return [item.relevance for item in found.passages.values() if is_reranked and item.relevance is not None]
+
+
+def _inherited(found: _Found, better: Sequence[Section]) -> list[float]:
+    """What a hop reaches seldom resembles the question, so it is judged by where the hop began."""
+    parents = {item.why.path[-1].uri for item in found.passages.values() if item.why.path}
+    return [section.fit - HOP_PENALTY for section in better if section.evidence.uri in parents]

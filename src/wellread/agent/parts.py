@@ -1,0 +1,65 @@
+"""Finds the several questions in one, and the two sides of a comparison. The rules are for English."""
+
+import re
+
+from wellread.agent.conversation import rules
+from wellread.core.sessions import Turn
+from wellread.text.sentences import sentence_spans
+from wellread.text.terms import key_terms
+
+MOST_PARTS = 4
+
+_OPENER = r"(?:how|what|which|when|where|who|why|can|does|do|is|are)"
+_CONJUNCT = re.compile(
+    r"[,;]? and (?:also )?(?=(?:how|what|which|when|where|who|why)\b|(?:can|do|should) (?:I|we)\b)"
+    rf"|[,;] (?:and|also,?) (?={_OPENER}\b)",
+    re.IGNORECASE,
+)
+_ASKS = re.compile(rf"\W*(?:\w+ )?{_OPENER}\b", re.IGNORECASE)
+_EMBEDDED = re.compile(r"(?:wh\w+|how) (?:it|they|I|we|you|to|the|my)\b", re.IGNORECASE)
+_SHORTEST_PART = 3  # words, so that "When and where was…" stays whole
+_COMPARISONS = [
+    re.compile(pattern + r"(?P<setting> (?:in|for|when|on) .+?)?\W*$", re.IGNORECASE)
+    for pattern in (
+        r"\b(?:differences?|choose|trade-?offs?) between (?P<a>.+?) and (?P<b>.+?)",
+        r"^(?:please )?compare (?P<a>.+?) (?:and|with|to|against) (?P<b>.+?)",
+        r"^how (?:does|do|is|are) (?P<a>.+?) (?:differ(?:ent)? from|compare (?:to|with)) (?P<b>.+?)",
+        r"^how do (?P<a>.+?) and (?P<b>.+?) (?:differ|compare)",
+        r"\bshould (?:I|we) (?:use|choose|pick) (?P<a>.+?),? (?:or|instead of|rather than|over) (?P<b>.+?)",
+        r"^(?P<a>.+?) (?:vs\.?|versus) (?P<b>.+?)",
+        r"^(?:are|were|do|did) (?P<a>.+?) and (?P<b>.+?) (?:both|(?:\w+ ){1,2}the same) .+?",
+        r"^(?:which|who|what)\b(?P<quality>[^,:]+)[,:] (?P<a>[^,]+?),? or (?P<b>[^,]+?)",
+    )
+]
+_LONGEST_SIDE = 8  # words
+
+
+def questions_in(text: str) -> list[str]:
+    """Each stands alone. What is said before the first belongs to it."""
+    sentences = [text[start:end] for start, end in sentence_spans(text)]
+    asking = [at for at, sentence in enumerate(sentences) if sentence.endswith("?")] or [len(sentences) - 1]
+    story = " ".join(sentence for at, sentence in enumerate(sentences) if at not in asking)
+    clauses = [clause.strip(" ?") + "?" for at in asking for clause in _CONJUNCT.split(sentences[at])]
+    if not 1 < len(clauses) <= MOST_PARTS or not all(map(_is_a_question, clauses)):
+        return [text]
+    found = [f"{story} {clauses[0]}".strip()]
+    for clause in clauses[1:]:
+        rewritten = rules.rewrite(clause, [Turn("", part, part) for part in found])
+        part = rewritten.text if rewritten else clause
+        found.append(part[0].upper() + part[1:])
+    return found
+
+
+def sides_of(question: str) -> list[str]:
+    """A query for each of the things that it compares."""
+    found = next(filter(None, (pattern.search(question) for pattern in _COMPARISONS)), None)
+    if not found or max(len(found[side].split()) for side in "ab") > _LONGEST_SIDE:
+        return []
+    shared = (found.groupdict().get("quality") or "") + (found["setting"] or "")
+    sides = [found[side].strip(" `") for side in "ab"]
+    return [side + shared for side in sides] if all(map(key_terms, sides)) else []
+
+
+def _is_a_question(clause: str) -> bool:
+    """ "…whether it is installed and where it lives" has only one."""
+    return len(clause.split()) >= _SHORTEST_PART and bool(_ASKS.match(clause)) and not _EMBEDDED.match(clause)
