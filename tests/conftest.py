@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.fakes import WordEmbedder, WordReranker
+from tests.fakes import STRONG, WordEmbedder, WordReranker
 from wellread import Library
 from wellread.encoders.checker import NoChecker
 
@@ -40,12 +40,16 @@ def open_library(monkeypatch, tmp_path, embedder):
     """Opens the test's library with stand-in models."""
     with ExitStack() as opened:
 
-        def open_one(chat=None, embedder=embedder, home="home", **settings):
+        def open_one(chat=None, embedder=embedder, home="home", strong=None, reader=None, **settings):
+            if strong:
+                settings["strong_model"] = STRONG
             monkeypatch.setattr("wellread.library.open_embedder", lambda *_: embedder)
             monkeypatch.setattr("wellread.library.open_reranker", lambda *_: WordReranker())
-            monkeypatch.setattr("wellread.library.open_reader", lambda *_: None)
+            monkeypatch.setattr("wellread.library.open_reader", lambda *_: reader)
             monkeypatch.setattr("wellread.library.open_checker", lambda *_: NoChecker())
-            monkeypatch.setattr("wellread.library.open_chat_model", lambda *_: chat)
+            monkeypatch.setattr(
+                "wellread.library.open_chat_model", lambda spec, *_: strong if spec == STRONG else chat
+            )
             return opened.enter_context(Library(tmp_path / home, **settings))
 
         yield open_one

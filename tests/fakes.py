@@ -5,8 +5,11 @@ import zlib
 
 import numpy as np
 
+from wellread.encoders import Span
 from wellread.llm import Completed
 from wellread.text.terms import key_terms
+
+STRONG = "ollama:strong"
 
 
 def count_words(texts):
@@ -54,24 +57,37 @@ class WordReranker:
         return [20 * len(wanted & set(key_terms(text))) / max(1, len(wanted)) - 10 for text in texts]
 
 
+class PatternReader:
+    """Points to the first match of a pattern."""
+
+    def __init__(self, pattern):
+        self.pattern = pattern
+
+    def read(self, question, texts):
+        found = (re.search(self.pattern, text) for text in texts)
+        return [Span(match[0], 10.0) if match else Span("", -20.0) for match in found]
+
+
 class ScriptedModel:
-    """Gives the same reply to everything, three characters at a time."""
+    """Gives its replies in turn and then repeats the last, three characters at a time. It raises an error."""
 
-    name = "scripted"
-
-    def __init__(self, reply, cut_off=False):
-        self.reply = reply
+    def __init__(self, *replies, cut_off=False, name="scripted"):
+        self.replies = replies
         self.cut_off = cut_off
+        self.name = name
         self.prompts = []
         self.stopped_early = False
 
     def stream(self, messages, max_tokens, **_):
+        reply = self.replies[min(len(self.prompts), len(self.replies) - 1)]
         self.prompts.append("\n".join(message.content for message in messages))
+        if isinstance(reply, Exception):
+            raise reply
         self.stopped_early = True
-        for at in range(0, len(self.reply), 3):
-            yield self.reply[at : at + 3]
+        for at in range(0, len(reply), 3):
+            yield reply[at : at + 3]
         self.stopped_early = False
-        yield Completed(len(self.prompts[-1].split()), len(self.reply.split()), self.cut_off)
+        yield Completed(len(self.prompts[-1].split()), len(reply.split()), self.cut_off)
 
     def close(self):
         pass

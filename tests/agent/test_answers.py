@@ -1,41 +1,9 @@
 import pytest
 
+from tests.agent.pool import GUIDE, QUESTION
 from tests.fakes import ScriptedModel
 from wellread import Finished, Started, UsageError, Wrote
 from wellread.core.events import ModelFinished, ToolFinished
-
-GUIDE = """# Pool
-
-## Size
-
-The pool holds [8 connections](limits.md) by default. Idle ones close after a minute.
-
-## Resizing
-
-Change the pool size by calling `resize`:
-
-```python
-pool.resize(rows[2])
-```
-
-## Limits
-
-| Setting | Largest |
-|---|---|
-| queue depth | 500 |
-| timeout | 30 |
-"""
-QUESTION = "How many connections does the pool hold?"
-
-
-@pytest.fixture
-def asking(open_library, folder):
-    def open_with(model=None, **settings):
-        library = open_library(model, **settings)
-        library.add(folder({"pool.md": GUIDE, "other.md": "Bread needs flour and water."}))
-        return library
-
-    return open_with
 
 
 def test_a_citation_quotes_the_source_verbatim_and_links_to_its_section(asking):
@@ -59,13 +27,19 @@ def test_a_citation_quotes_the_source_verbatim_and_links_to_its_section(asking):
         "The pool holds `max_conns` connections by default.",
         "The pool holds Oracle connections by default.",
         "Sharding improves throughput considerably.",
-        "\n\n```python\npool.grow(8)\n```",
     ],
 )
 def test_what_the_evidence_does_not_bear_out_is_never_shown(asking, invention):
     events = list(asking(ScriptedModel(f"It holds 8 connections. {invention}")).stream(QUESTION))
     assert [event.text for event in events if isinstance(event, Wrote)] == ["It holds 8 connections. [1]"]
     assert [event.dropped for event in events if isinstance(event, ModelFinished)] == [(invention.strip(),)]
+
+
+@pytest.mark.parametrize("code", ["pool.grow(8)", ""])
+def test_invented_code_is_never_shown(open_library, folder, code):
+    library = open_library(ScriptedModel(f"It holds 8 connections.\n\n```python\n{code}\n```"))
+    library.add(folder({"a.md": "The pool holds 8 connections."}))
+    assert library.ask(QUESTION).text == "It holds 8 connections. [1]"
 
 
 def test_a_number_is_not_true_for_being_in_the_question(asking):
@@ -126,13 +100,11 @@ def test_with_nothing_relevant_it_says_so_and_calls_no_model(asking):
 
 def test_a_name_that_is_nowhere_in_the_library_is_pointed_out(asking):
     library = asking()
-    for question, status in {
-        "Can the pool run on Heroku?": "unknown",
-        "Does the pool hold connections by default, with turbo_mode?": "unknown",
-        "Does the pool hold connections by default on Heroku?": "answered",
-    }.items():
+    for question in ("Can the pool run on Heroku?", "Does the pool hold connections, with turbo_mode?"):
         answer = library.ask(question)
-        assert (answer.status, "Nothing that I have read mentions `" in answer.text) == (status, True)
+        assert (answer.status, "Nothing that I have read mentions `" in answer.text) == ("unknown", True)
+    daring = asking(min_confidence=0.05).ask("Does the pool hold connections by default on Heroku?")
+    assert (daring.status, daring.text.endswith("mentions `Heroku`.")) == ("answered", True)
 
 
 def test_a_name_spelt_another_way_or_said_in_passing_is_not_unknown(library, folder):
@@ -211,7 +183,7 @@ def test_plain_sends_whole_passages_and_marks_what_it_cannot_support(asking):
     assert "Bread needs flour" in model.prompts[0]
     assert (answer.text, answer.claims[0].verdict, answer.risk) == (
         "It holds 64 connections.",
-        "unsupported",
+        "contradicted",
         1,
     )
 

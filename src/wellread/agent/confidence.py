@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from operator import mul
 from typing import NamedTuple
 
 from wellread.agent.dossier import Section
@@ -34,7 +33,8 @@ class Signs(NamedTuple):
 # Printed by benchmarks/confidence.py, which fits them on the tuning halves of several sets at once.
 WITH_READER = Signs(fit=0.18, lead=0.13, coverage=-0.3, chained=1.57, lacks=-0.2, read=0.06, one=-0.72)
 WITHOUT_READER = Signs(fit=0.1, lead=0.06, coverage=0.21, chained=-1.91, lacks=-1.42, read=0.0, one=0.19)
-# For the embedder's estimates, where the reranker does not suit. Checked on benchmarks/multilingual.toml.
+# Also for the embedder's estimates, where the reranker does not suit. Even odds at a logit of -2.5, as tuned
+# on benchmarks/questions.jsonl and checked on benchmarks/multilingual.toml.
 BY_FIT_ALONE = Signs(0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 1.25)
 
 # The reranker likes passages that lack the question's key name, so a name found nowhere counts for much.
@@ -63,8 +63,16 @@ def signs(question: str, sections: Sequence[Section], span: Span | None) -> Sign
 def chance(found: Signs | None, unknown_names: Sequence[str], *, is_reranked: bool) -> float:
     if found is None:
         return 0.0
-    weights = BY_FIT_ALONE if not is_reranked else WITHOUT_READER if found.read is None else WITH_READER
-    log_odds = sum(map(mul, (sign or 0.0 for sign in found), (weight or 0.0 for weight in weights)))
+    log_odds = by_fit = _weighed(found, BY_FIT_ALONE)
+    if is_reranked:
+        log_odds = _weighed(found, WITHOUT_READER if found.read is None else WITH_READER)
+    if found.read is None or found.read < 0:
+        # The tuning questions are all on their library's topic, and teach nothing about those far from it.
+        log_odds = min(log_odds, by_fit)
     if unknown_names:
         log_odds += UNKNOWN_IDENTIFIER if any(map(identifiers, unknown_names)) else UNKNOWN_NAME
     return 1 / (1 + math.exp(min(-log_odds, 500)))
+
+
+def _weighed(found: Signs, weights: Signs) -> float:
+    return sum((sign or 0.0) * (weight or 0.0) for sign, weight in zip(found, weights, strict=True))

@@ -24,6 +24,7 @@ SEARCH_WEIGHT = 2.0  # for each unit of the log-odds that search gave a passage
 FIT_WEIGHT = 0.4
 LATER_SEARCH_PENALTY = 2.0
 LOOKED_UP_CHANCE = 0.3  # what stands for search's chance, where a tool found the passage by name
+AGREEMENT_BONUS = 3.0  # where search had found it too
 HOP_PENALTY = 3.0
 MOST_SECTIONS = 5
 READ_TOKENS = 260  # given more, the reader is distracted
@@ -73,7 +74,7 @@ class Grader:
         for each, its in zip(found, parts, strict=True):
             if its:
                 logits = [self._logits[question, _shown(part)] for part in its]
-                fit = max(*logits, *_inherited(each, sections), *_whole(each, grader is self._reranker))
+                fit = max([*logits, *_inherited(each, sections), *_whole(each, grader is self._reranker)])
                 standing = each.lead + FIT_WEIGHT * fit
                 graded = map(Graded, its, worths(question, its, logits, standing, fit))
                 sections.append(Section(tuple(graded), fit, standing))
@@ -100,12 +101,17 @@ def _by_section(results: Sequence[ToolFinished]) -> dict[_Key, _Found]:
         for item in result.evidence:
             key = item.uri, item.heading
             passages[key].setdefault(item.markdown, item)
-            chance = item.score or (LOOKED_UP_CHANCE if item.why.defines else 0.0)
-            chance = min(max(chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
-            lead = SEARCH_WEIGHT * math.log(chance / (1 - chance))
-            lead -= LATER_SEARCH_PENALTY if order and item.score else 0.0
-            leads[key] = max(lead, leads.get(key, lead))
+            leads[key] = _lead(item, leads.get(key), is_later=order > 0)
     return {key: _Found(passages[key], leads[key]) for key in passages}
+
+
+def _lead(item: Evidence, so_far: float | None, is_later: bool) -> float:
+    is_looked_up = bool(item.why.defines) and not item.score
+    chance = LOOKED_UP_CHANCE if is_looked_up else min(max(item.score, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+    lead = SEARCH_WEIGHT * math.log(chance / (1 - chance))
+    if is_later and item.score:
+        lead -= LATER_SEARCH_PENALTY
+    return lead if so_far is None else max(lead, so_far + AGREEMENT_BONUS * is_looked_up)
 
 
 def _in_order(found: _Found) -> list[Evidence]:

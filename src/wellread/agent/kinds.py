@@ -63,5 +63,6 @@ def seeks_a_phrase(question: str) -> bool:
     """Whether a name, a date or a figure would answer it, where others want a method or a reason."""
     return bool(
         _ASKS_FOR_A_THING.search(question)
+        and kind_of(question) == "factual"
         and not (_MANNER.search(question) or _ABOUT_THE_ASKER.search(question) or is_yes_or_no(question))
     )

@@ -69,6 +69,7 @@ class Call:
                     return
                 if not self.budget.deadline.seconds_left:
                     raise OutOfTime(f"{self.model.name} had not finished in time.")
+                piece = piece.encode(errors="replace").decode()  # JSON can spell half a character
                 self.reply += piece
                 if rough_tokens(self.reply) > _RUNAWAY * max_tokens:
                     self.completed = Completed(needed, max_tokens, cut_off=True)

@@ -24,7 +24,7 @@ Moves = Generator[Action | Event, None, Result]
 """Once a call has been yielded, its result is in the notes. Events tell what the planner did by itself."""
 
 SURE = 0.6  # the confidence from which a correction is not worth its time
-HOPELESS = 0.25
+HOPELESS = 0.1
 SECTIONS_READ = 2
 
 

@@ -103,8 +103,9 @@ def _by_meaning(
 def _for_code(code: str, asked: set[str], section: Sequence[Excerpt]) -> Support:
     """Every word of it must be in the evidence or the question: invented code is worse than none."""
     lines = (line for line in code.splitlines() if not opens_fence(line))
-    chosen, missing = _cover(dict.fromkeys(map(whole_term, words("\n".join(lines))), 1.0), section, Wording())
-    return Support(chosen, 0.0 if missing - asked else 1.0)
+    weights = dict.fromkeys(map(whole_term, words("\n".join(lines))), 1.0)
+    chosen, missing = _cover(weights, section, Wording())
+    return Support(chosen, 0.0 if missing - asked or not weights else 1.0)
 
 
 def _cover(

@@ -1,0 +1,13 @@
+import pytest
+
+from tests.agent.pool import GUIDE
+
+
+@pytest.fixture
+def asking(open_library, folder):
+    def open_with(model=None, **settings):
+        library = open_library(model, **settings)
+        library.add(folder({"pool.md": GUIDE, "other.md": "Bread needs flour and water."}))
+        return library
+
+    return open_with
