@@ -3,8 +3,8 @@
     python benchmarks/confidence.py HOMES SET...
 
 A set is a file of questions or a BEIR folder, and its libraries are in HOMES, as for `wellread eval --homes`.
-The evidence counts as answering a question when the best 200 tokens of it hold the answer or one of the
-facts. No chat model is used.
+The evidence counts as answering a question when the best of it holds the answer or one of the facts.
+No chat model is used.
 """
 
 import sys
@@ -19,6 +19,7 @@ from wellread.agent.actions import CallTool
 from wellread.agent.grading import Grader
 from wellread.agent.packing import as_sources, pack
 from wellread.agent.planners import readings
+from wellread.agent.quoting import best_runs
 from wellread.agent.tools import Toolbox, document_tools
 from wellread.core.limits import Deadline
 from wellread.core.users import OWNER
@@ -44,15 +45,17 @@ def tuning_questions(path):
 def first_dossier(library, question):
     """As the agent has it before any correction."""
     searcher = library._searcher(OWNER, Filters())
-    grader = Grader(searcher.reranker, searcher.embedder, library._agent.reader)
+    grader = Grader(searcher.reranker, searcher.embedder, library._agent.reader, searcher.size)
     tools, deadline = Toolbox(document_tools(searcher), 600), Deadline.after(600)
     results = [tools.run(CallTool("search", {"query": question}), deadline)]
     results += [tools.run(call, deadline) for call in readings(grader.dossier(question, results))]
-    return grader.dossier(question, results)
+    dossier = grader.dossier(question, results)
+    return dossier, grader.signs(question, dossier.sections, dossier.span)
 
 
 def holds_the_answer(dossier, question):
-    runs = pack(dossier.graded, BEST_TOKENS)
+    """A name or a date need only be among the best excerpts. Anything else must be in those quoted."""
+    runs = pack(dossier.graded, BEST_TOKENS) if dossier.span else best_runs(dossier)
     if any(run[0].evidence.record_id in question.grades for run in runs) or not question.answers:
         text = "\n".join(as_sources(runs)).lower()
         return any(wanted.lower() in text for wanted in (*question.answers, *question.facts))
@@ -61,7 +64,7 @@ def holds_the_answer(dossier, question):
 
 def count_of(question):
     """Users ask what the documents cannot answer more often than the tuning questions do."""
-    return 1 if question.answerable else 4
+    return 1 if question.answerable else 3
 
 
 def fit(signs, labels, counts):
@@ -80,13 +83,12 @@ def main(homes, *sets):
         for question in tuning_questions(path):
             if not (home := Path(homes, question.corpus or path.name)).is_dir():
                 continue
-            dossier = first_dossier(opened(home), question.text)
+            dossier, signs = first_dossier(opened(home), question.text)
             if (
                 dossier.sections
                 and not dossier.unknown_names
                 and question.answers[:1] not in [("yes",), ("no",)]
             ):
-                signs = confidence.signs(question.text, dossier.sections, dossier.span)
                 kind = "WITH_READER" if dossier.span else "WITHOUT_READER"
                 examples[kind].append((signs, holds_the_answer(dossier, question), count_of(question)))
     for kind, found in examples.items():

@@ -49,9 +49,7 @@ def test_a_number_is_not_true_for_being_in_the_question(asking):
 
 def test_when_the_first_sentence_fails_the_source_is_quoted(asking):
     answer = asking(ScriptedModel("It holds 64. Idle ones close after a minute.")).ask(QUESTION)
-    assert answer.text.startswith(
-        "The closest that the sources come is this:\n\nThe pool holds 8 connections"
-    )
+    assert answer.text.startswith("From “Pool > Size”:\n\nThe pool holds 8 connections")
 
 
 def test_a_quote_that_lacks_the_questions_name_is_no_substitute_for_an_answer(asking):
@@ -211,3 +209,39 @@ def test_a_run_cut_short_resumes_in_another_library_without_searching_again(aski
     answer = open_library(ScriptedModel("It holds 8 connections.")).resume(started.id)
     assert (answer.id, answer.session, answer.text) == (started.id, "s1", "It holds 8 connections. [1]")
     assert [step.action for step in answer.steps] == ["call_tool", "answer"]
+
+
+def test_a_small_models_method_is_followed_by_what_it_left_out(asking):
+    answer = asking(ScriptedModel("Idle ones close after a minute.")).ask(
+        "How does the pool hold connections?"
+    )
+    assert answer.text.endswith("From “Pool > Size”:\n\nThe pool holds 8 connections by default. [2]")
+
+
+def test_a_small_model_is_held_closer_to_the_sources_words_than_one_on_a_server(asking):
+    free = "The pool keeps 8 connections ready."
+    assert free not in asking(ScriptedModel(free)).ask(QUESTION).text
+    assert asking(ScriptedModel(free), model="ollama:large").ask(QUESTION).text == f"{free} [1]"
+
+
+def test_a_bare_yes_is_left_out_and_the_reason_after_it_is_kept(asking):
+    answer = asking(ScriptedModel("Yes, you can. Idle ones close after a minute.")).ask("Do idle ones close?")
+    assert answer.text.startswith("Idle ones close after a minute. [1]")
+
+
+@pytest.mark.parametrize("reply", ["Yes", "Yes, alcohol is reimbursed."])
+def test_a_yes_that_the_source_denies_is_not_shown(open_library, folder, reply):
+    library = open_library(ScriptedModel(reply))
+    library.add(folder({"a.md": "Alcohol is not reimbursed."}))
+    assert (
+        library.ask("Is alcohol reimbursed?", brief=reply == "Yes")
+        .claims[0]
+        .text.startswith("Alcohol is not")
+    )
+
+
+def test_a_claim_about_one_product_does_not_rest_on_anothers_manual(library, folder):
+    page = "# {}\n\n## Warranty\n\nThe warranty lasts {} years."
+    library.add(folder({"a.md": page.format("Kettle", 2), "b.md": page.format("Toaster", 5)}))
+    verdicts = [library.check(f"The kettle's warranty lasts {years} years.").supported for years in (2, 5)]
+    assert verdicts == [True, False]

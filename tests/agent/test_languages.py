@@ -41,8 +41,7 @@ def test_auto_search_is_no_worse_than_hybrid(handbook, asking, reading):
 def test_quotes_answer_what_is_there_and_decline_what_is_not(handbook, asking, reading):
     library, asked = handbook(reading), questions(asking)
     port, bread = asked[7], asked[14]
-    [citation] = library.ask(port.text).citations
-    assert port.fact in citation.quote
+    assert port.fact in library.ask(port.text).citations[0].quote
     declined = library.ask(bread.text)
     assert declined.status == "unknown"
     assert "`multilingual`" not in declined.text

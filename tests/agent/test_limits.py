@@ -196,3 +196,15 @@ def test_a_prompt_that_is_too_long_loses_its_lowest_passages_and_the_trace_says_
 def test_a_prompt_that_cannot_be_made_to_fit_is_an_error(asking):
     with pytest.raises(ModelError, match="too long"):
         asking(ScriptedModel(PromptTooLong("The prompt is too long."))).ask(QUESTION)
+
+
+def test_out_of_tokens_a_reworking_goes_by_rule(asking):
+    session = asking(ScriptedModel(f"{RIGHT} Idle ones close after a minute.")).ask(QUESTION).session
+    answer = asking(ScriptedModel(RIGHT), max_tokens=5).ask("shorter", session=session)
+    assert (answer.text, answer.truncated) == (f"{RIGHT} [1]", True)
+
+
+def test_a_model_that_fails_on_the_second_part_leaves_that_to_quotes(asking):
+    model = ScriptedModel(RIGHT, ModelError("It fell over."))
+    answer = asking(model).ask(f"{QUESTION} What is the largest queue depth?")
+    assert (answer.text.startswith(RIGHT), "500" in answer.text, answer.truncated) == (True, True, True)

@@ -173,14 +173,14 @@ TOOLS = {
     "a.md": "# Files\n\n## `tree.prune(path)`\n\nDelete a folder recursively.",
     "b.md": "# Tips\n\nWipe the screen. Contents scroll away.",
 }
-IN_OTHER_WORDS = "How do I wipe a folder with contents nested deep?"
+IN_OTHER_WORDS = "How do I wipe a folder with contents?"
 
 
 def test_with_weak_evidence_a_name_that_the_model_guesses_is_looked_up(open_library, folder):
     library = open_library(ScriptedModel("`tree.prune('x')`: removes"))
     library.add(folder(TOOLS))
     library.ask(IN_OTHER_WORDS)
-    assert ("neighbours", {"name": "tree.prune()", "k": 2}) in calls(library)
+    assert ("neighbours", {"name": "tree.prune()", "k": 1}) in calls(library)
 
 
 def test_corrections_can_be_turned_off(open_library, folder):
@@ -208,7 +208,7 @@ def test_the_rest_of_a_long_section_is_read(open_library, folder):
     assert "read_section" in [name for name, _ in calls(library)]
 
 
-def test_a_brief_answer_that_the_reader_is_sure_of_needs_no_model(asking):
+def test_a_brief_answer_that_the_reader_finds_needs_no_model(asking):
     model = ScriptedModel("9")
     answer = asking(model, reader=PatternReader(r"\b8\b")).ask(QUESTION, brief=True)
     assert (answer.text, answer.claims[0].verdict, model.prompts) == ("8 [1]", "supported", [])
@@ -233,3 +233,24 @@ def test_below_the_confidence_asked_for_it_points_to_sections_and_claims_nothing
     assert (answer.status, answer.claims) == ("unknown", ())
     assert "- Pool > Size [1]" in answer.text
     assert "8 connections" in answer.citations[0].quote
+
+
+EDITIONS = {
+    "a.md": "# Policy 2023\n\n## Approval\n\nTrips are approved by a line manager.",
+    "b.md": "# Policy 2025\n\n## Approval\n\nThe finance director has approved trips since the merger.",
+}
+
+
+def test_editions_that_differ_in_any_words_are_both_shown_unless_one_is_named(library, folder):
+    library.add(folder(EDITIONS))
+    both = library.ask("Who approves trips?")
+    assert all(part in both.text for part in ("disagree", "line manager", "finance director"))
+    assert library.ask("shorter", session=both.session).text == both.text
+    assert "line manager" not in library.ask("Who approves trips under the 2025 policy?").text
+
+
+def test_small_talk_does_not_break_the_thread(asking):
+    library = asking()
+    session = library.ask(QUESTION).session
+    library.ask("thanks", session=session)
+    assert library.ask("put that in a list", session=session).text.startswith("- The pool holds 8")

@@ -128,3 +128,18 @@ def test_the_papers_preset_names_both_models_and_yields_to_a_named_strong_one():
     settings = load_settings(model="paper")
     assert (settings.model, settings.strong_model) == ("ollama:llama3.1:8b", "ollama:deepseek-r1:14b")
     assert load_settings(model="paper", strong_model="openai:big").strong_model == "openai:big"
+
+
+def test_a_strong_models_refusal_stands(asking):
+    refusing = strong("There is no information about that in the sources.")
+    assert asking(strong=refusing).ask(WHY).status == "unknown"
+    assert len(refusing.prompts) == 1
+
+
+def test_a_creative_request_keeps_the_users_own_voice_and_checks_the_facts(asking):
+    letter = f"Dear team,\n\nI would like a bigger pool. {WRONG} {RIGHT}\n\nBest wishes"
+    answer = asking(strong=strong(letter, critique())).ask(
+        "Write a note on the connections that the pool holds"
+    )
+    assert answer.text == f"Dear team,\n\nI would like a bigger pool. {RIGHT} [1]\n\nBest wishes"
+    assert [claim.verdict for claim in answer.claims] == ["unchecked", "unchecked", "supported", "unchecked"]

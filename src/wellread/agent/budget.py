@@ -32,7 +32,7 @@ class Budget:
     def spent(self) -> str | None:
         """Why no further step may be taken, other than to write the answer."""
         if len(self._notes.steps()) >= self._settings.max_steps:
-            return f"it has taken {self._settings.max_steps} steps (max_steps)"
+            return f"it has taken all its steps (max_steps is {self._settings.max_steps})"
         return self.exhausted()
 
     def exhausted(self) -> str | None:

@@ -8,13 +8,14 @@ from wellread.text.concepts import bare_title, key
 from wellread.text.terms import key_terms, terms
 
 # In reranker logits. Chosen so that hardly any question of the tuning sets is asked back.
-LEAST_FIT = 1.0
+LEAST_FIT = -2.5
 MARGIN = 4.0
 LONGEST_VAGUE = 5  # key terms; a longer question says enough to go on
 
 _EDITION = re.compile(r"v?\d[\d.]*")
-_OF_EDITIONS = frozenset(
+_SAY_NOTHING = frozenset(
     terms("old new draft final copy archive archived current latest previous update updated revised version")
+    + terms("document documentation faq guide handbook manual memo note page policy readme wiki")
 )
 
 
@@ -30,7 +31,7 @@ def rivals(dossier: Dossier) -> dict[str, str]:
     candidates = [section for section in dossier.sections if fitting.get(section.evidence.title) is section]
     if not candidates or _is_singled_out(candidates, asked):
         return {}
-    for alike in (_are_namesakes, _are_parallel, _speak_of_themselves):
+    for alike in (_are_namesakes, _are_unnamed_parallels, _speak_of_themselves):
         group = _group(candidates, alike, asked)
         if len(group) > 1:
             return {s.evidence.title: _made_precise(dossier.question, s.evidence.title) for s in group}
@@ -51,12 +52,12 @@ def _has_all(section: Section, asked: set[str]) -> bool:
 
 def _is_singled_out(candidates: Sequence[Section], asked: set[str]) -> bool:
     """Whether the question has a word of one title that not all have."""
-    return len({frozenset(_subject(each) & asked) for each in candidates}) > 1
+    return len({frozenset(subject_of(each) & asked) for each in candidates}) > 1
 
 
 def _differ(one: Section, other: Section) -> bool:
     """Two editions of a document are one thing, about which they may disagree."""
-    return _subject(one) != _subject(other) and one.best.text != other.best.text
+    return subject_of(one) != subject_of(other) and one.best.text != other.best.text
 
 
 def _are_namesakes(one: Section, other: Section, asked: set[str]) -> bool:
@@ -65,22 +66,26 @@ def _are_namesakes(one: Section, other: Section, asked: set[str]) -> bool:
     return key(name) == key(bare_title(other.evidence.title)) and set(key_terms(name)) <= asked
 
 
-def _are_parallel(one: Section, other: Section, asked: set[str]) -> bool:
-    """Pages made to one pattern, such as one for each product, each with the section that is asked for."""
-    heading = one.evidence.heading
-    return bool(heading) and heading == other.evidence.heading and not _subject(one) & asked
+def are_parallel(one: Section, other: Section) -> bool:
+    """The same section of two pages that are made to one pattern, such as one for each product."""
+    return bool(one.evidence.heading) and one.evidence.heading == other.evidence.heading
+
+
+def _are_unnamed_parallels(one: Section, other: Section, asked: set[str]) -> bool:
+    return are_parallel(one, other) and not subject_of(one) & asked
 
 
 def _speak_of_themselves(one: Section, other: Section, asked: set[str]) -> bool:
     """ "The kettle has a two-year warranty" in one manual, and "The toaster has one year's" in another."""
     said = [set(key_terms(each.best.text)) for each in (one, other)]
-    own = [_subject(one) - _subject(other), _subject(other) - _subject(one)]
+    own = [subject_of(one) - subject_of(other), subject_of(other) - subject_of(one)]
     is_alike = 2 * len(said[0] & said[1]) >= min(map(len, said))
     return is_alike and all(own[at] & (said[at] - said[1 - at] - asked) for at in (0, 1))
 
 
-def _subject(section: Section) -> set[str]:
-    return {term for term in key_terms(section.evidence.title) if not _EDITION.fullmatch(term)} - _OF_EDITIONS
+def subject_of(section: Section) -> set[str]:
+    """What its title says that it is about, whichever the edition."""
+    return {term for term in key_terms(section.evidence.title) if not _EDITION.fullmatch(term)} - _SAY_NOTHING
 
 
 def _made_precise(question: str, title: str) -> str:

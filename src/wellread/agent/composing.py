@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from wellread.agent import prompts
-from wellread.agent.budget import Budget
+from wellread.agent.budget import Budget, OutOfTokens
 from wellread.agent.consulting import Steps
 from wellread.agent.critique import criticise
 from wellread.agent.dossier import Dossier
@@ -16,7 +16,8 @@ from wellread.agent.judge import Judge
 from wellread.agent.kinds import kind_of
 from wellread.agent.models import Call, Models
 from wellread.agent.packing import MARGIN, as_sources, pack
-from wellread.core.errors import ModelError, PromptTooLong
+from wellread.agent.vetting import Vetting
+from wellread.core.errors import ModelError, OutOfTime, PromptTooLong
 from wellread.core.events import Decided, Purpose
 from wellread.core.settings import Settings
 
@@ -42,6 +43,25 @@ class Composer:
     budget: Budget
     settings: Settings
 
+    def within_budget(self, writing: Steps[Generation | None]) -> Steps[Generation | None]:
+        """None if there is no model, or nothing left for one. Out of steps, only a first part is written."""
+        has_begun = bool(self.draft.claims)
+        try:
+            if not (reason := self.budget.spent() if has_begun else self.budget.exhausted()):
+                written = yield from writing
+                if written and written.has_answered and written.is_cut_short:
+                    self.draft.truncated = True
+                    why = self.budget.exhausted() or "the model failed, or reached answer_tokens"
+                    yield Decided("budget", "end the answer early", why)
+                return written
+        except ModelError as error:
+            if not (has_begun or isinstance(error, OutOfTime | OutOfTokens)):
+                raise
+            reason = self.budget.exhausted() or str(error)
+        self.draft.truncated = True
+        yield Decided("budget", "go on without the model", reason)
+        return None
+
     def compose(self, dossier: Dossier) -> Steps[Generation | None]:
         """None if there is no model."""
         written = yield from self._write(dossier)
@@ -50,10 +70,10 @@ class Composer:
         if self.models.can_escalate:
             yield from self.models.escalate("the first answer failed its check")
             return (yield from self._write(dossier))
-        if written.declined or self._is_brief:
+        if written.undoing in ("refusal", "loose") or self._is_brief:
             return written
         yield Decided("check", "write again", "the first answer failed its check")
-        narrowed = replace(dossier, sections=(dossier.section_meant(written.dropped),))
+        narrowed = replace(dossier, sections=(dossier.section_meant([text for _, text in written.dropped]),))
         return (yield from self.generate(self._prompt(narrowed, prompts.read("again")), "revise"))
 
     def generate(
@@ -62,11 +82,18 @@ class Composer:
         """A prompt that is too long loses its lowest sources, and never its question."""
 
         def work(call: Call) -> Steps[Generation]:
-            has_example = not self.models.is_strong and any(each.kind == "code" for each in prompt.quotable)
-            stops_at_code = has_example and self.draft.notes.task.strategy != "plain"
-            writing = Generation(
-                self.draft, self.judge, prompt.question, prompt.quotable, holds_back, stops_at_code
+            is_held_close = (
+                self.models.is_small and self.draft.notes.task.strategy != "plain" and purpose != "rework"
             )
+            vetting = Vetting(
+                self.judge,
+                prompt.question,
+                prompt.quotable,
+                self._is_brief,
+                is_held_close and not self._is_brief,
+            )
+            has_example = any(each.kind == "code" for each in prompt.quotable)
+            writing = Generation(self.draft, vetting, holds_back, stops_at_code=is_held_close and has_example)
             messages = prompts.messages(prompt.question, prompt.sources, prompt.request)
             return writing.run(call, messages, self._answer_tokens)
 
@@ -104,17 +131,13 @@ class Composer:
             revised = yield from self.generate(replace(prompt, request=request), "revise", holds_back=True)
         if revised and revised.has_answered:
             return revised
-        return written if fault.is_relevant else replace(written, kept=[], declined=True)
+        return written if fault.is_relevant else replace(written, kept=[], dropped=[("refusal", text)])
 
     def _prompt(self, dossier: Dossier, request: str) -> Prompt:
         times = STRONG_TIMES if self.models.is_strong else 1
         share = BRIEF_SHARE if self._is_brief else 1
         runs = pack(dossier.graded, int(self.settings.evidence_tokens * times * share), MARGIN * times)
-        shown = [part for run in runs for part in run]
-        sections = {(part.evidence.uri, part.evidence.heading) for part in shown}
-        quotable = [
-            each for each in dossier.excerpts if (each.evidence.uri, each.evidence.heading) in sections
-        ]
+        quotable = [each for run in runs for each in dossier.section_with(run[0]).excerpts]
         return Prompt(dossier.question, as_sources(runs), quotable, request)
 
     @property

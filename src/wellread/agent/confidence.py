@@ -2,21 +2,27 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from wellread.agent.conversation.grammar import phrases
 from wellread.agent.dossier import Section
 from wellread.encoders.reader import Span
+from wellread.search.signals import total
 from wellread.text.language import names_to_find
 from wellread.text.names import identifiers
 from wellread.text.terms import key_terms
 
 _CLEAR_LEAD = 6.0
+_LARGEST = 4.0  # as far as the tuning libraries go
 _CHAIN = 3  # sections
 
 
 class Signs(NamedTuple):
     fit: float
     """The best section's."""
+    likeness: float
+    """The embedder's opinion of it."""
     lead: float
     """How far it stands above the next."""
     coverage: float
@@ -25,17 +31,43 @@ class Signs(NamedTuple):
     """The further share that the next few sections add."""
     lacks: float
     """The share of the question's names that neither of the best two has."""
+    narrows: float
+    """The question asks about "study leave" where it speaks of "annual leave": that word's share."""
+    size: float
+    """The library's, in powers of ten: the more passages, the better the best of the wrong ones looks.
+    The reader is not misled so, and has no use for it."""
     read: float | None
     """The reader's logit."""
     one: float = 1.0
 
 
 # Printed by benchmarks/confidence.py, which fits them on the tuning halves of several sets at once.
-WITH_READER = Signs(fit=0.18, lead=0.13, coverage=-0.3, chained=1.57, lacks=-0.2, read=0.06, one=-0.72)
-WITHOUT_READER = Signs(fit=0.1, lead=0.06, coverage=0.21, chained=-1.91, lacks=-1.42, read=0.0, one=0.19)
-# Also for the embedder's estimates, where the reranker does not suit. Even odds at a logit of -2.5, as tuned
-# on benchmarks/questions.jsonl and checked on benchmarks/multilingual.toml.
-BY_FIT_ALONE = Signs(0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 1.25)
+WITH_READER = Signs(
+    fit=0.17,
+    likeness=0.03,
+    lead=0.06,
+    coverage=-0.77,
+    chained=1.4,
+    lacks=-0.08,
+    narrows=-1.79,
+    size=0.0,
+    read=0.07,
+    one=-0.09,
+)
+WITHOUT_READER = Signs(
+    fit=0.08,
+    likeness=1.58,
+    lead=0.03,
+    coverage=0.42,
+    chained=-0.8,
+    lacks=-0.93,
+    narrows=-0.46,
+    size=-0.28,
+    read=0.0,
+    one=0.31,
+)
+# For the embedder's estimates, where the reranker does not suit. Checked on benchmarks/multilingual.toml.
+BY_FIT_ALONE = Signs(0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.25)
 
 # The reranker likes passages that lack the question's key name, so a name found nowhere counts for much.
 # It is less than certain, since a capitalised word may be only the user's way of putting things.
@@ -43,36 +75,44 @@ UNKNOWN_NAME = -2.5
 UNKNOWN_IDENTIFIER = -10.0
 
 
-def signs(question: str, sections: Sequence[Section], span: Span | None) -> Signs | None:
-    if not sections:
-        return None
+def signs(
+    question: str, sections: Sequence[Section], span: Span | None, likeness: float, passages: int
+) -> Signs:
     asked = set(key_terms(question))
     held = [asked & section.terms for section in sections[:_CHAIN]]
     best, *others = sections
     names = set(key_terms(" ".join(names_to_find(question, best.evidence.text))))
     return Signs(
         fit=best.fit,
+        likeness=likeness,
         lead=min([_CLEAR_LEAD, *(best.standing - other.standing for other in others)]),
         coverage=len(held[0]) / max(1, len(asked)),
         chained=len(set().union(*held) - held[0]) / max(1, len(asked)),
         lacks=len(names.difference(*held[:2])) / max(1, len(names)),
+        narrows=_narrows(question, best, set().union(*held)) / max(1, len(asked)),
+        size=0.0 if span else min(math.log10(passages + 10), _LARGEST),
         read=span.logit if span else None,
     )
+
+
+def _narrows(question: str, best: Section, held: set[str]) -> bool:
+    theirs = {noun for text in (best.evidence.heading, best.best.text) for _, noun in _qualified(text)}
+    return any(noun in theirs and not set(key_terms(word)) <= held for word, noun in _qualified(question))
+
+
+def _qualified(text: str) -> list[tuple[str, str]]:
+    """Each noun's stem, with the word that qualifies it."""
+    pairs = (pair for phrase in phrases(text) for pair in pairwise(phrase.words))
+    return [(word.text, noun.stem) for word, noun in pairs if word.role in ("noun", "quality")]
 
 
 def chance(found: Signs | None, unknown_names: Sequence[str], *, is_reranked: bool) -> float:
     if found is None:
         return 0.0
-    log_odds = by_fit = _weighed(found, BY_FIT_ALONE)
-    if is_reranked:
-        log_odds = _weighed(found, WITHOUT_READER if found.read is None else WITH_READER)
-    if found.read is None or found.read < 0:
-        # The tuning questions are all on their library's topic, and teach nothing about those far from it.
-        log_odds = min(log_odds, by_fit)
+    weights = WITHOUT_READER if found.read is None else WITH_READER
+    log_odds = total(
+        [sign or 0.0 for sign in found], [w or 0.0 for w in (weights if is_reranked else BY_FIT_ALONE)]
+    )
     if unknown_names:
         log_odds += UNKNOWN_IDENTIFIER if any(map(identifiers, unknown_names)) else UNKNOWN_NAME
     return 1 / (1 + math.exp(min(-log_odds, 500)))
-
-
-def _weighed(found: Signs, weights: Signs) -> float:
-    return sum((sign or 0.0) * (weight or 0.0) for sign, weight in zip(found, weights, strict=True))

@@ -48,7 +48,7 @@ def guessed_lookups(question: str, subject: str | None, consult: Consult) -> Ste
     reply = yield from consult("rewrite", messages, GUESS_TOKENS)
     code = re.search(r"`([^`]+)", reply or "")
     names = list(_names_in(code[1]))[:1] if code else []
-    return [CallTool("neighbours", {"name": f"{name}()", "k": 2}) for name in names]
+    return [CallTool("neighbours", {"name": f"{name}()", "k": 1}) for name in names]
 
 
 def rewritten_searches(dossier: Dossier, consult: Consult) -> Steps[list[CallTool]]:

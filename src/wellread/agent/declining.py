@@ -8,6 +8,7 @@ from wellread.agent.grading import Grader
 from wellread.core.events import Wrote
 
 WORTH_POINTING_TO = -6.0  # a reranker logit, tuned on the "tune" half of benchmarks/questions.jsonl
+WORTH_A_LOOK = 0.35  # a confidence
 MOST_POINTERS = 3
 
 _OTHER_LANGUAGE = (
@@ -20,13 +21,15 @@ def decline(draft: Draft, dossier: Dossier, grader: Grader) -> Iterator[Wrote]:
         yield draft.say("I don't know.")
         return
     near = [section for section in dossier.sections if section.fit >= WORTH_POINTING_TO][:MOST_POINTERS]
-    is_whole = dossier.question == draft.notes.question
+    if not near and dossier.confidence >= WORTH_A_LOOK:
+        near = [*dossier.sections[:1]]
+    is_whole = draft.notes.question.endswith(dossier.question) and not draft.claims
     yield draft.say("I don't know." if is_whole else f"I don't know the answer to “{dossier.question}”")
     yield draft.say(_why(draft, dossier, bool(near)), " ")
     texts = [dossier.question, *(section.evidence.text for section in dossier.sections[:1])]
     if dossier.sections and not dossier.unknown_names and any(map(grader.misreads, texts)):
         yield draft.say(_OTHER_LANGUAGE, " ")
-    if near and not dossier.unknown_names:
+    if near:
         yield draft.say("These come closest:", " ")
         for section in near:
             yield draft.point(

@@ -37,6 +37,13 @@ class Section:
         return [item.excerpt for item in self.graded]
 
     @property
+    def place(self) -> tuple[str, str]:
+        return self.graded[0].excerpt.evidence.place
+
+    def only(self, excerpt: Excerpt) -> "Section":
+        return replace(self, graded=(Graded(excerpt, self.standing),))
+
+    @property
     def terms(self) -> set[str]:
         return set(terms(" ".join([self.evidence.context, *(part.text for part in self.excerpts)])))
 
@@ -60,10 +67,33 @@ class Dossier:
     def excerpts(self) -> list[Excerpt]:
         return [item.excerpt for item in self.graded]
 
-    def favouring(self, excerpt: Excerpt) -> list[Graded]:
-        """As `graded`, with this excerpt the best."""
-        top = max(item.worth for item in self.graded)
-        return [replace(item, worth=top + 0.01) if item.excerpt is excerpt else item for item in self.graded]
+    @property
+    def outlook(self) -> str:
+        return f"the chance that the evidence answers the question is {self.confidence:.0%}"
+
+    @property
+    def follows_hops(self) -> bool:
+        return any(section.evidence.why.path for section in self.sections[:2])
+
+    @property
+    def holding_the_span(self) -> Excerpt | None:
+        text = self.span.text if self.span else ""
+        return _best([item for item in self.graded if text and text in item.excerpt.text])
+
+    @property
+    def key(self) -> Excerpt:
+        """The one excerpt that is likeliest to answer. There must be a section."""
+        return self.holding_the_span or _best(self.graded) or self.sections[0].best
+
+    def section_with(self, excerpt: Excerpt) -> Section:
+        return next(section for section in self.sections if section.place == excerpt.evidence.place)
+
+    def favouring(self, *excerpts: Excerpt) -> list[Graded]:
+        """As `graded`, with these the best."""
+        top, favoured = max(item.worth for item in self.graded), set(map(id, excerpts))
+        return [
+            replace(item, worth=top + 0.01) if id(item.excerpt) in favoured else item for item in self.graded
+        ]
 
     def section_meant(self, said: Sequence[str]) -> Section:
         """Of the best two, the one that has more of what a model added to the question."""
@@ -72,19 +102,19 @@ class Dossier:
 
 
 def side_by_side(whole: Dossier, sides: Sequence[Dossier]) -> Dossier:
-    """For a comparison: each side's best section is made as good as the best for the whole question."""
+    """Each side's best section is made as good as the best for the whole question."""
     if not whole.sections or not all(side.sections for side in sides):
         return whole
-    top, sections = whole.sections[0].standing, {_place(each): each for each in whole.sections}
+    top, sections = whole.sections[0].standing, {each.place: each for each in whole.sections}
     for best in (side.sections[0] for side in sides):
-        known = sections.get(_place(best), best)
+        known = sections.get(best.place, best)
         lift = top - known.standing
         graded = tuple(replace(item, worth=item.worth + lift) for item in known.graded)
-        sections[_place(best)] = replace(known, graded=graded, standing=top)
+        sections[best.place] = replace(known, graded=graded, standing=top)
     in_order = sorted(sections.values(), key=lambda section: -section.standing)
     weakest = 0.0 if whole.unknown_names else min(side.confidence for side in sides)
     return replace(whole, sections=tuple(in_order), span=None, confidence=max(whole.confidence, weakest))
 
 
-def _place(section: Section) -> tuple[str, str]:
-    return section.evidence.uri, section.evidence.heading
+def _best(graded: Sequence[Graded]) -> Excerpt | None:
+    return max(graded, key=lambda item: item.worth).excerpt if graded else None

@@ -39,6 +39,13 @@ class Draft:
         """Text that claims nothing, with somewhere to look."""
         return self.say(f"{text} [{self._citations.cite([quote])[0]}]", gap)
 
+    def repeat(self, answer: Answer, quotes: Sequence[Excerpt]) -> Wrote:
+        """Given in the order of their numbers, its quotes keep them."""
+        for quote in quotes:
+            self._citations.cite([quote])
+        self.claims += answer.claims
+        return self.say(answer.text)
+
     def doubt(self, risk: float) -> None:
         self._risks.append(risk)
 

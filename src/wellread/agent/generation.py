@@ -1,30 +1,22 @@
 """One model call, with each sentence checked and cited as it arrives."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wellread.agent.consulting import Steps
 from wellread.agent.draft import Draft
 from wellread.agent.excerpts import Excerpt
-from wellread.agent.judge import Finding, Judge
-from wellread.agent.kinds import is_yes_or_no
+from wellread.agent.judge import Finding
 from wellread.agent.models import Call
 from wellread.agent.segments import Segment, Segmenter
+from wellread.agent.vetting import Fate, Vetting
 from wellread.core.errors import ModelError
 from wellread.core.events import Wrote
 from wellread.llm import Message
 
 MOST_FAILURES = 2  # after which a model is no longer writing from the evidence, and is stopped
-
-_DECLINES = re.compile(
-    r"\bI (?:do not|don['’]t|cannot|can['’]t) (?:know|answer|find|have)|^I['’]m sorry"
-    r"|\b(?:documentation|text|context)\b[^.]{0,30} (?:does not|doesn['’]t)"
-    r" (?:contain|mention|provide|say|specify)",
-    re.IGNORECASE,
-)
-_YES_OR_NO = re.compile(r"(?:yes|no)\W*", re.IGNORECASE)
+MOST_CREATIVE_FAILURES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,44 +30,50 @@ class Generation:
     """Under `plain`, a sentence that fails its check is marked. Otherwise it is dropped."""
 
     draft: Draft
-    judge: Judge
-    question: str
-    quotable: Sequence[Excerpt]
+    vetting: Vetting
     holds_back: bool = False
     """Nothing is shown until `release` is called."""
     stops_at_code: bool = False
     kept: list[Sentence] = field(default_factory=list)
-    dropped: list[str] = field(default_factory=list)
-    declined: bool = False
+    dropped: list[tuple[Fate, str]] = field(default_factory=list)
+    meant: tuple[Excerpt, ...] = ()
+    """What a sentence that was too loose to show rested on."""
     is_cut_short: bool = False
     _released: int = 0
 
     @property
     def has_answered(self) -> bool:
-        return any(each.finding.excerpts for each in self.kept) or (self._is_plain and bool(self.kept))
+        return any(each.finding.excerpts or self._is_plain for each in self.kept)
+
+    @property
+    def undoing(self) -> Fate | None:
+        """Why it has not answered, if a sentence is the cause."""
+        return None if self.has_answered else next((f for f, _ in self.dropped if f != "skip"), None)
 
     def run(self, call: Call, messages: Sequence[Message], max_tokens: int) -> Steps["Generation"]:
         """If the model fails once some of the answer has been shown, that is the answer."""
+        failure = None
         try:
             for segment in self._segments(call, messages, max_tokens):
-                self._check(segment)
-                if self.has_answered and not self.holds_back:
-                    yield from self.release()
+                self._take(segment)
+                if not self.holds_back:
+                    yield from self.release(is_last=False)
         except ModelError as error:
-            yield self.draft.notes.record(call.finished(self.dropped, error))
-            if not self._released:
-                raise
-            self.is_cut_short = True
-        else:
-            yield self.draft.notes.record(call.finished(self.dropped))
+            failure, self.is_cut_short = error, True
+        yield self.draft.notes.record(call.finished([text for _, text in self.dropped], failure))
+        if failure and not self._released:
+            raise failure
         self.draft.model = call.model.name
+        if not self.holds_back:
+            yield from self.release()
         return self
 
-    def release(self) -> Iterator[Wrote]:
-        """Show what has been kept. "Here is how:" waits for something to follow it."""
-        while waiting := self.kept[self._released :]:
-            if not self._is_plain and not any(each.finding.excerpts for each in waiting):
-                return
+    def release(self, is_last: bool = True) -> Iterator[Wrote]:
+        """Show what has been kept. "Here is how:" waits for something to follow it, unlike "Best wishes"."""
+        shows_all = self._is_plain or (is_last and self.has_answered and self.vetting.is_creative)
+        while (waiting := self.kept[self._released :]) and (
+            shows_all or any(each.finding.excerpts for each in waiting)
+        ):
             segment, finding = waiting[0].segment, waiting[0].finding
             gap = segment.gap if self._released else "\n\n"
             self._released += 1
@@ -101,35 +99,22 @@ class Generation:
                 yield segment
 
     def _has_gone_wrong(self) -> bool:
-        """The first sentence is the answer, and without it the rest elaborates on an invention.
+        """The first sentence is the answer. Without it, the rest elaborates on an invention."""
+        if self._is_plain:
+            return False
+        failures = sum(fate != "skip" for fate, _ in self.dropped)
+        if self.vetting.is_creative and self.undoing != "refusal":
+            return failures >= MOST_CREATIVE_FAILURES
+        return failures >= (MOST_FAILURES if self.has_answered and not self.vetting.wants_closeness else 1)
 
-        "Yes, you can." is only a preamble, though.
-        """
-        failures = sum(not text.startswith("Yes") for text in self.dropped[:1]) + len(self.dropped[1:])
-        return not self._is_plain and failures >= (MOST_FAILURES if self.has_answered else 1)
-
-    def _check(self, segment: Segment) -> None:
-        is_repeat = any(segment.text == each.segment.text for each in self.kept)
-        if _DECLINES.search(segment.text) or (is_repeat and not self._is_plain):
-            self.declined |= not self.kept
-            self.dropped.append(segment.text)
-            return
-        finding = self._finding(segment)
-        if finding.verdict in ("supported", "unchecked"):
+    def _take(self, segment: Segment) -> None:
+        fate, finding = self.vetting.of(segment)
+        if self._is_plain and fate not in ("keep", "refusal"):
+            fate, finding = "keep", replace(finding, excerpts=())
+        elif not self._is_plain and any(segment.text == each.segment.text for each in self.kept):
+            fate = "fail"
+        if fate == "keep":
             self.kept.append(Sentence(segment, finding))
-        elif self._is_plain:
-            self.kept.append(Sentence(segment, Finding(finding.verdict, finding.risk, ())))
         else:
-            self.dropped.append(segment.text)
-
-    def _finding(self, segment: Segment) -> Finding:
-        if self.draft.notes.task.brief and _YES_OR_NO.fullmatch(segment.text):
-            # No quote can bear out a bare "no", so it goes unchecked, with what it was concluded from.
-            grounds = {each.evidence.uri: each for each in reversed(self.quotable)}
-            is_fitting = is_yes_or_no(self.question)
-            return (
-                Finding("unchecked", 0.5, (*grounds.values(),)[-2:])
-                if is_fitting
-                else Finding("unsupported", 1.0, ())
-            )
-        return self.judge.check(segment, self.question, self.quotable)
+            self.dropped.append((fate, segment.text))
+            self.meant += finding.excerpts if fate == "loose" else ()

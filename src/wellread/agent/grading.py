@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from wellread.agent import confidence
 from wellread.agent.dossier import Dossier, Graded, Section
 from wellread.agent.excerpts import Excerpt, excerpts, joined
+from wellread.agent.judge.premises import about_its_subject
 from wellread.agent.kinds import seeks_a_phrase
 from wellread.agent.likeness import Likeness
 from wellread.agent.packing import pack
@@ -30,7 +31,6 @@ MOST_SECTIONS = 5
 READ_TOKENS = 260  # given more, the reader is distracted
 
 _LEAST_CHANCE = 0.02
-_Key = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,29 +43,37 @@ class _Found:
 class Grader:
     """For one run: it keeps the scores that it works out."""
 
-    def __init__(self, reranker: Reranker, embedder: Embedder, reader: Reader | None) -> None:
+    def __init__(self, reranker: Reranker, embedder: Embedder, reader: Reader | None, passages: int) -> None:
         self._reranker, self._reader = reranker, reader
+        self._passages = passages
         self._likeness = Likeness(embedder)
         self._logits: dict[tuple[str, str], float] = {}
         self._spans: dict[tuple[str, str], Span] = {}
 
     def dossier(self, question: str, results: Sequence[ToolFinished]) -> Dossier:
         """The first result is taken to be the search for the question itself."""
-        found = sorted(_by_section(results).values(), key=lambda each: -each.lead)[:MOST_SECTIONS]
+        found = sorted(_by_section(results), key=lambda each: -each.lead)[:MOST_SECTIONS]
         texts = [item.in_context for each in found for item in each.passages.values()]
         grader = self._reranker if self._reranker.suits(question, texts) else self._likeness
         sections = sorted(self._sections(question, found, grader), key=lambda each: -each.standing)
+        sections = _on_its_subject(question, sections)
         unknown = results[0].unknown_names if results else ()
         span = self._read(question, sections) if grader is self._reranker else None
-        signs = confidence.signs(question, sections, span)
+        signs = self.signs(question, sections, span)
         chance = confidence.chance(signs, unknown, is_reranked=grader is self._reranker)
         return Dossier(question, tuple(sections), unknown, span, chance)
+
+    def signs(self, question: str, sections: Sequence[Section], span: Span | None) -> confidence.Signs | None:
+        if not sections:
+            return None
+        [likeness] = self._likeness.between(question, [sections[0].evidence.in_context])
+        return confidence.signs(question, sections, span, likeness, self._passages)
 
     def misreads(self, text: str) -> bool:
         return self._likeness.misreads(text)
 
     def _sections(self, question: str, found: Sequence[_Found], grader: Reranker | Likeness) -> list[Section]:
-        parts = [[part for item in _in_order(each) for part in excerpts(item)] for each in found]
+        parts = [_excerpts(each) for each in found]
         if new := list({_shown(part) for its in parts for part in its if self._is_new(question, part)}):
             self._logits.update(
                 zip(((question, text) for text in new), grader.score(question, new), strict=True)
@@ -90,19 +98,27 @@ class Grader:
         runs = pack([item for section in sections for item in section.graded], READ_TOKENS, math.inf)
         text = "\n".join(f"{run[0].evidence.label}: {joined(run)}" for run in runs)
         if (question, text) not in self._spans:
-            [self._spans[question, text]] = self._reader.read(question, [text])
+            [span] = self._reader.read(question, [text])
+            labels = (f"{run[0].evidence.label}: " for run in runs)  # it may have begun in one
+            rest = min((span.text.removeprefix(label) for label in labels), key=len)
+            self._spans[question, text] = Span(rest, span.logit)
         return self._spans[question, text]
 
 
-def _by_section(results: Sequence[ToolFinished]) -> dict[_Key, _Found]:
-    passages: dict[_Key, dict[str, Evidence]] = defaultdict(dict)
-    leads: dict[_Key, float] = {}
+def _on_its_subject(question: str, sections: Sequence[Section]) -> list[Section]:
+    """A question about the 2025 policy is not answered from the same section of the 2023 one."""
+    kept = about_its_subject(question, [section.best for section in sections])
+    return [section for section in sections if any(section.best is each for each in kept)]
+
+
+def _by_section(results: Sequence[ToolFinished]) -> list[_Found]:
+    passages: dict[tuple[str, str], dict[str, Evidence]] = defaultdict(dict)
+    leads: dict[tuple[str, str], float] = {}
     for order, result in enumerate(results):
         for item in result.evidence:
-            key = item.uri, item.heading
-            passages[key].setdefault(item.markdown, item)
-            leads[key] = _lead(item, leads.get(key), is_later=order > 0)
-    return {key: _Found(passages[key], leads[key]) for key in passages}
+            passages[item.place].setdefault(item.markdown, item)
+            leads[item.place] = _lead(item, leads.get(item.place), is_later=order > 0)
+    return [_Found(passages[place], leads[place]) for place in passages]
 
 
 def _lead(item: Evidence, so_far: float | None, is_later: bool) -> float:
@@ -114,8 +130,16 @@ def _lead(item: Evidence, so_far: float | None, is_later: bool) -> float:
     return lead if so_far is None else max(lead, so_far + AGREEMENT_BONUS * is_looked_up)
 
 
-def _in_order(found: _Found) -> list[Evidence]:
-    return sorted(found.passages.values(), key=lambda item: item.pin.start if item.pin else 0)
+def _excerpts(found: _Found) -> list[Excerpt]:
+    """In order, and once where passages overlap."""
+    distinct: dict[tuple[int, int] | int, Excerpt] = {}
+    for item in sorted(found.passages.values(), key=lambda item: item.pin.start if item.pin else 0):
+        for part in excerpts(item):
+            offset = item.pin.start - item.lead if item.pin else None
+            distinct.setdefault(
+                id(part) if offset is None else (offset + part.start, offset + part.end), part
+            )
+    return list(distinct.values())
 
 
 def _shown(part: Excerpt) -> str:

@@ -6,7 +6,10 @@ from typing import Literal
 Intent = Literal["greeting", "thanks", "farewell", "about", "rework", "out of scope", "question"]
 
 _LONGEST = 120  # characters; anything longer is a question
-_FILLER = "hi|hello|hey|there|ok|okay|oh|so|well|and|but|now|please|wellread|again|thanks|thank you"
+_FILLER = (
+    "hi|hello|hey|there|ok|okay|oh|so|well|and|but|now|please|wellread|again"
+    "|thanks|thank you|team|all|everyone"
+)
 _ASKING = r"(?:(?:can|could|would|will) you )?(?:please )?"
 _IT = r"(?:it|that|this|(?:the|your|that) (?:last |previous )?(?:answer|reply|response)|the above)"
 _PLAINER = r"shorter|briefer|simpler|clearer|(?:more|less) (?:concise|formal|casual|technical|simply|briefly)"
@@ -42,7 +45,7 @@ _INTENTS: dict[Intent, re.Pattern[str]] = {
     ),
     "about": _only(
         r"(?:who|what) are you|what(?:s| is) your name|what (?:can|do) you (?:do|know)(?: for me)?",
-        r"(?:how )?can you help(?: me)?|what can i ask(?: you)?|are you (?:an? )?(?:bot|robot|human|ai)",
+        r"help|(?:how )?can you help(?: me)?|what can i ask(?: you)?|are you (?:an? )?(?:bot|robot|human|ai)",
     ),
     "rework": _only(
         rf"{_ASKING}(?:shorten|summari[sz]e|simplify|rephrase|reword|rewrite|condense|repeat|translate)"

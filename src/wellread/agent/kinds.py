@@ -1,7 +1,6 @@
 """What kind of work a question is, which decides how it is read and which model gets it."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal["factual", "analytical", "creative"]
@@ -17,22 +16,14 @@ _ANALYTICAL = re.compile(
 )
 _MANNER = re.compile(
     r"\bhow(?! (?:many|much|long|old|far|big|large|often|high|tall|fast|soon)\b)\b|\bwhy\b"
-    r"|\b(?:way|ways|steps) to\b|\bwhat (?:do|should|can) (?:I|we|you)\b|\bwhat happens\b",
+    r"|\b(?:way|ways|steps) to\b|\bwhat (?:do|should|can) (?:I|we|you)\b|\bwhat (?:happens|now)\b",
     re.IGNORECASE,
 )
 _ASKS_FOR_A_THING = re.compile(r"\b(?:what|which|who|whom|whose|when|where|how|name the)\b", re.IGNORECASE)
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|had|may|must)"
 _INVERTED = re.compile(rf"(?:^|[.!?] ){_AUXILIARY}\b[^.?!]*(?:\.\S[^.?!]*)*\W*$", re.IGNORECASE)
 _EITHER = re.compile(r"\b(?:or|what|which)\b", re.IGNORECASE)
-_ABOUT_THE_ASKER = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b(?<!War I)")
 _LONG = 30  # words
-
-
-@dataclass(frozen=True, slots=True)
-class Task:
-    kind: Kind
-    difficulty: str | None
-    """What makes it hard, if anything does."""
 
 
 def kind_of(question: str) -> Kind:
@@ -41,13 +32,14 @@ def kind_of(question: str) -> Kind:
     return "analytical" if _ANALYTICAL.search(question) else "factual"
 
 
-def classify(question: str, parts: int, follows_hops: bool) -> Task:
+def difficulty_of(question: str, parts: int, follows_hops: bool) -> str | None:
+    """What makes it hard, if anything does."""
     difficulties = {
         f"it has {parts} parts": parts > 1,
         "its answer is spread over linked passages": follows_hops,
         "it is long": len(question.split()) > _LONG,
     }
-    return Task(kind_of(question), next((reason for reason, holds in difficulties.items() if holds), None))
+    return next((reason for reason, holds in difficulties.items() if holds), None)
 
 
 def is_yes_or_no(question: str) -> bool:
@@ -64,5 +56,5 @@ def seeks_a_phrase(question: str) -> bool:
     return bool(
         _ASKS_FOR_A_THING.search(question)
         and kind_of(question) == "factual"
-        and not (_MANNER.search(question) or _ABOUT_THE_ASKER.search(question) or is_yes_or_no(question))
+        and not (_MANNER.search(question) or is_yes_or_no(question))
     )

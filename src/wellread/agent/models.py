@@ -12,7 +12,7 @@ from wellread.agent.scratchpad import Scratchpad, milliseconds_since
 from wellread.core.errors import ModelError, OutOfTime, PromptTooLong
 from wellread.core.events import Decided, ModelFinished, ModelStarted, Purpose
 from wellread.core.settings import Settings
-from wellread.llm import ChatModel, Completed, Message, Schema
+from wellread.llm import ChatModel, Completed, Message, Misfit, Schema, is_served
 from wellread.text.tokens import rough_tokens
 
 _RUNAWAY = 4  # times its limit, by our rough count
@@ -100,6 +100,11 @@ class Models:
         return self._queue[0] == self._settings.strong_model != "none"
 
     @property
+    def is_small(self) -> bool:
+        """One that runs in this process is taken to be, unless it is named as the strong one."""
+        return not self.is_strong and not is_served(self._queue[0])
+
+    @property
     def can_escalate(self) -> bool:
         return self._settings.strong_model in self._queue[1:] and self._settings.strong_model != "none"
 
@@ -128,18 +133,21 @@ class Models:
             except ModelError as error:
                 if len(self._queue) == 1:
                     raise
-                yield Decided("model", self._queue[1], f"{self._queue.pop(0)} failed: {error}")
+                failed = self._queue.pop(0)
+                yield Decided("model", self._queue[0], f"{failed} failed: {error}")
 
     def consult(
         self, purpose: Purpose, messages: Sequence[Message], max_tokens: int, schema: Schema | None = None
     ) -> Steps[str | None]:
         """The whole reply, for work that the question can do without."""
 
-        def listen(call: Call) -> Steps[str]:
+        def listen(call: Call) -> Steps[str | None]:
             try:
                 reply = "".join(call.pieces(messages, max_tokens, schema))
             except ModelError as error:
                 yield self._notes.record(call.finished(error=error))
+                if isinstance(error, Misfit):  # the model is not down
+                    return None
                 raise
             yield self._notes.record(call.finished())
             return reply

@@ -20,21 +20,19 @@ def pack(graded: Sequence[Graded], budget: int, margin: float = MARGIN) -> list[
     for index in sorted(range(len(graded)), key=lambda index: -worth[index]):
         wanted, excerpt = {index, index + 1} if _introduces(graded, index) else {index}, graded[index].excerpt
         cost = sum(rough_tokens(graded[new].excerpt.text) for new in wanted - chosen)
-        cost += 0 if _section(excerpt) in headed else rough_tokens(excerpt.evidence.label + excerpt.header)
+        cost += (
+            0 if excerpt.evidence.place in headed else rough_tokens(excerpt.evidence.label + excerpt.header)
+        )
         if worth[index] >= max(worth) - margin and (cost <= budget or not chosen):
             chosen |= wanted
-            headed.add(_section(excerpt))
+            headed.add(excerpt.evidence.place)
             budget -= cost
     in_order = (graded[index].excerpt for index in sorted(chosen))
-    return [list(run) for _, run in groupby(in_order, key=_section)]
+    return [list(run) for _, run in groupby(in_order, key=lambda excerpt: excerpt.evidence.place)]
 
 
 def as_sources(runs: Sequence[Sequence[Excerpt]]) -> list[str]:
     return [f"{run[0].evidence.label}\n{joined(run)}" for run in runs]
-
-
-def _section(excerpt: Excerpt) -> tuple[str, str]:
-    return excerpt.evidence.uri, excerpt.evidence.heading
 
 
 def _introduces(graded: Sequence[Graded], index: int) -> bool:

@@ -7,7 +7,7 @@ from wellread.core.sessions import Turn
 from wellread.text.sentences import sentence_spans
 from wellread.text.terms import key_terms
 
-MOST_PARTS = 4
+MOST_PARTS = 6
 
 _OPENER = r"(?:how|what|which|when|where|who|why|can|does|do|is|are)"
 _CONJUNCT = re.compile(
@@ -15,6 +15,8 @@ _CONJUNCT = re.compile(
     rf"|[,;] (?:and|also,?) (?={_OPENER}\b)",
     re.IGNORECASE,
 )
+_GREETING = re.compile(r"^(?:hi|hello|hey)(?: \w+)?[,!] (?=\w+ \w+)", re.IGNORECASE)
+_REQUEST = re.compile(r"^(?:also,? |and )?(?:please )?(?:tell|give) me (the .+?)[.?]?$", re.IGNORECASE)
 _ASKS = re.compile(rf"\W*(?:\w+ )?{_OPENER}\b", re.IGNORECASE)
 _EMBEDDED = re.compile(r"(?:wh\w+|how) (?:it|they|I|we|you|to|the|my)\b", re.IGNORECASE)
 _SHORTEST_PART = 3  # words, so that "When and where was…" stays whole
@@ -36,7 +38,8 @@ _LONGEST_SIDE = 8  # words
 
 def questions_in(text: str) -> list[str]:
     """Each stands alone. What is said before the first belongs to it."""
-    sentences = [text[start:end] for start, end in sentence_spans(text)]
+    text = _GREETING.sub("", text)
+    sentences = [_REQUEST.sub(r"What is \1?", text[start:end]) for start, end in sentence_spans(text)]
     asking = [at for at, sentence in enumerate(sentences) if sentence.endswith("?")] or [len(sentences) - 1]
     story = " ".join(sentence for at, sentence in enumerate(sentences) if at not in asking)
     clauses = [clause.strip(" ?") + "?" for at in asking for clause in _CONJUNCT.split(sentences[at])]
@@ -47,7 +50,7 @@ def questions_in(text: str) -> list[str]:
         rewritten = rules.rewrite(clause, [Turn("", part, part) for part in found])
         part = rewritten.text if rewritten else clause
         found.append(part[0].upper() + part[1:])
-    return found
+    return list(dict.fromkeys(found))
 
 
 def sides_of(question: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Planners choose what to do next. The loop does it, or refuses."""
 
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from wellread.agent import correcting
@@ -11,21 +11,24 @@ from wellread.agent.consulting import Result
 from wellread.agent.conversation import understand
 from wellread.agent.dossier import Dossier, side_by_side
 from wellread.agent.grading import Grader
-from wellread.agent.intents import REPLIES, intent_of
-from wellread.agent.kinds import classify
+from wellread.agent.intents import REPLIES, Intent, intent_of
+from wellread.agent.kinds import difficulty_of, kind_of, seeks_a_phrase
 from wellread.agent.models import Models
 from wellread.agent.parts import questions_in, sides_of
 from wellread.agent.scratchpad import Scratchpad
+from wellread.core.answers import Answer
 from wellread.core.events import Decided, Event, ToolFinished, Understood
-from wellread.core.sessions import History
+from wellread.core.sessions import History, Turn
 from wellread.core.settings import Settings
 
 Moves = Generator[Action | Event, None, Result]
 """Once a call has been yielded, its result is in the notes. Events tell what the planner did by itself."""
 
 SURE = 0.6  # the confidence from which a correction is not worth its time
-HOPELESS = 0.1
+HOPELESS = 0.25  # and below which only a strong model's might help
 SECTIONS_READ = 2
+
+_NOTHING_TO_REWORK = "There is no earlier answer in this session to put another way. Ask a question first."
 
 
 class Planner(Protocol):
@@ -51,25 +54,34 @@ class Auto:
     subject: Callable[[str], str | None]
 
     def moves(self, notes: Scratchpad) -> Moves[None]:
-        last = self.history.turns[-1].answer if self.history.turns else None
         intent = intent_of(notes.task.question)
         if intent in REPLIES:
-            yield Decided(
-                "route", "no search", f"it is {'small talk' if intent != 'out of scope' else intent}"
-            )
-            yield Say(REPLIES[intent], "unknown" if intent == "out of scope" else "answered")
+            is_declined = intent == "out of scope"
+            yield Decided("route", "no search", "it is out of scope" if is_declined else "it is small talk")
+            yield Say(REPLIES[intent], "unknown" if is_declined else "answered")
         elif intent == "rework":
             yield Decided("route", "no search", "it asks for the last answer put another way")
+            last = self._last_answer("question", "rework")
             yield Rework(last) if last and last.claims else Say(_NOTHING_TO_REWORK, "unknown")
         else:
-            yield from self._research(notes, may_ask=not (last and last.status == "clarify"))
+            yield from self._understand(notes)
+            yield from self._research(notes)
 
-    def _research(self, notes: Scratchpad, may_ask: bool) -> Moves[None]:
-        if self.history.turns and not any(isinstance(event, Understood) for event in notes.earlier):
-            budget = self.settings.history_tokens
-            yield notes.record(
-                (yield from understand(notes.question, self.history, self.models.consult, budget))
-            )
+    def _turns(self, *intents: Intent) -> tuple[Turn, ...]:
+        """ "Thanks" changes no subject."""
+        return tuple(turn for turn in self.history.turns if intent_of(turn.question) in intents)
+
+    def _last_answer(self, *intents: Intent) -> Answer | None:
+        return next((turn.answer for turn in reversed(self._turns(*intents))), None)
+
+    def _understand(self, notes: Scratchpad) -> Moves[None]:
+        if (turns := self._turns("question")) and not any(isinstance(e, Understood) for e in notes.earlier):
+            history, budget = replace(self.history, turns=turns), self.settings.history_tokens
+            yield notes.record((yield from understand(notes.question, history, self.models.consult, budget)))
+
+    def _research(self, notes: Scratchpad) -> Moves[None]:
+        last = self._last_answer("question")
+        may_ask = not (last and last.status == "clarify")
         parts = questions_in(notes.question)
         yield Decided("route", "documents", f"it has {len(parts)} parts" if parts[1:] else "it is a question")
         dossiers: list[Dossier] = []
@@ -85,13 +97,12 @@ class Auto:
         yield Respond(tuple(dossiers))
 
     def _choose_model(self, question: str, parts: int, dossier: Dossier) -> Moves[None]:
-        follows_hops = any(section.evidence.why.path for section in dossier.sections[:2])
-        task = classify(question, parts, follows_hops)
-        if task.kind == "factual" and not task.difficulty:
+        kind, difficulty = kind_of(question), difficulty_of(question, parts, dossier.follows_hops)
+        if kind == "factual" and not difficulty:
             yield from self.models.keep("the question is factual and easy")
         else:
             yield from self.models.escalate(
-                " and ".join(filter(None, [f"the question is {task.kind}", task.difficulty]))
+                f"the question is {kind}" + f", and {difficulty}" * bool(difficulty)
             )
 
     def _improve(self, notes: Scratchpad, dossier: Dossier, results: list[ToolFinished]) -> Moves[Dossier]:
@@ -107,14 +118,22 @@ class Auto:
             results += yield from _results(notes, calls)
             dossier = self.grader.dossier(dossier.question, results)
         for _ in range(self.settings.corrections):
-            if not HOPELESS <= dossier.confidence < SURE:
+            has_strong = self.models.is_strong or self.models.can_escalate
+            if dossier.confidence >= SURE or (dossier.confidence < HOPELESS and not has_strong):
                 break
-            yield Decided("evidence", "look again", _chance(dossier))
-            calls = yield from self._corrections(dossier)
-            if not (new := [call for call in calls if _is_new(call, notes, results)]):
+            yield Decided("evidence", "look again", dossier.outlook)
+            proposed = yield from self._corrections(dossier)
+            if not (new := [call for call in proposed if _is_new(call, notes, results)]):
                 break
-            results += yield from _results(notes, new)
+            found = yield from _results(notes, new)
+            results += found
             dossier = self.grader.dossier(dossier.question, results)
+            for lookup in (each for each in found if each.tool_name == "neighbours"):
+                # Search's ranking says nothing of what was found by name, so that is judged by itself too.
+                if (
+                    own := self.grader.dossier(dossier.question, [lookup])
+                ).confidence >= self.settings.min_confidence:
+                    dossier = side_by_side(dossier, [own])
         return dossier
 
     def _corrections(self, dossier: Dossier) -> Moves[Sequence[CallTool]]:
@@ -123,8 +142,8 @@ class Auto:
             return (yield from correcting.rewritten_searches(dossier, self.models.consult))
         if search := correcting.follow_up_search(dossier):
             return [search]
-        if dossier.span:
-            return []
+        if seeks_a_phrase(dossier.question) or not any("`" in each.text for each in dossier.excerpts):
+            return []  # a small model's guesses are of use only for the names in code
         subject = self.subject(dossier.question)
         return (yield from correcting.guessed_lookups(dossier.question, subject, self.models.consult))
 
@@ -149,10 +168,3 @@ def readings(dossier: Dossier) -> list[CallTool]:
         for item in (section.evidence for section in dossier.sections[:SECTIONS_READ])
         if item.pin and item.is_part
     ]
-
-
-def _chance(dossier: Dossier) -> str:
-    return f"the chance that the evidence answers it is {dossier.confidence:.0%}"
-
-
-_NOTHING_TO_REWORK = "There is no earlier answer in this session to put another way. Ask a question first."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from wellread.agent import prompts
 from wellread.agent.composing import Composer, Prompt
+from wellread.agent.disagreeing import DEPENDS, DISAGREE
 from wellread.agent.draft import Draft
 from wellread.agent.excerpts import Excerpt
 from wellread.core.answers import Answer, Citation, Evidence
@@ -13,6 +14,7 @@ from wellread.text.inline import plain
 
 _SHORTER = re.compile(r"short|brief|concise|summar|condense|tl\W?dr|too long|one |fewer", re.IGNORECASE)
 _AS_A_LIST = re.compile(r"list|bullet|points|steps", re.IGNORECASE)
+_TWO_SIDES = re.compile(f"{DISAGREE}|{DEPENDS}")
 _AGAIN = re.compile(r"repeat|again\W*$", re.IGNORECASE)
 
 
@@ -20,17 +22,20 @@ def rework(last: Answer, composer: Composer) -> Iterator[Event]:
     draft, request = composer.draft, composer.draft.notes.task.question
     quotes = {citation.n: _as_excerpt(citation) for citation in last.citations}
     draft.doubt(last.risk)
-    if not _AS_A_LIST.search(request) and not _AGAIN.search(request):
-        said = [" ".join(claim.text for claim in last.claims)]
-        prompt = Prompt(request, said, list(quotes.values()), prompts.read("rework"))
-        if (written := (yield from composer.generate(prompt, "rework"))) and written.has_answered:
-            return
-    yield from _by_rule(last, quotes, request, draft)
+    is_list = _AS_A_LIST.search(request)
+    if _AGAIN.search(request) or _TWO_SIDES.search(last.text):  # neither side may be lost
+        yield draft.repeat(last, list(quotes.values()))
+        return
+    said = [" ".join(claim.text for claim in last.claims)]
+    prompt = Prompt(request, said, list(quotes.values()), prompts.read("rework"))
+    written = None if is_list else (yield from composer.within_budget(composer.generate(prompt, "rework")))
+    if not (written and written.has_answered):
+        yield from _by_rule(last, quotes, request, draft)
 
 
 def _by_rule(last: Answer, quotes: dict[int, Excerpt], request: str, draft: Draft) -> Iterator[Event]:
     is_list, is_shorter = _AS_A_LIST.search(request), _SHORTER.search(request)
-    if not (is_list or is_shorter or _AGAIN.search(request)):
+    if not (is_list or is_shorter):
         yield draft.say(
             "I could not put it that way and still check it against the sources. Here it is again:"
         )

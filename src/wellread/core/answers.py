@@ -91,6 +91,11 @@ class Evidence:
         return " > ".join(part for part in (self.title, self.heading) if part)
 
     @property
+    def place(self) -> tuple[str, str]:
+        """The same for every passage of one section."""
+        return self.uri, self.heading
+
+    @property
     def label(self) -> str:
         """Its place in few words."""
         title, heading = self.title.partition(" — ")[0], self.heading.rpartition(" > ")[2]

@@ -69,6 +69,11 @@ class Searcher:
         question = Question(parse(query), postings, self.embedder.embed_query(query) if by_vector else None)
         return Matches(question, self.vectors, depth)
 
+    @property
+    def size(self) -> int:
+        """About how many passages the whole library has."""
+        return postings.size if (postings := self.keywords.postings(None)) else 0
+
     def catch_up(self) -> bool:
         """Bring the indexes up to date, as a search would. False if there is nothing to search."""
         self.vectors.catch_up()

@@ -1,14 +1,19 @@
 """A name that the library never mentions is a strong sign that the answer is not in it."""
 
+import re
+
 from wellread.store.postings import Postings
 from wellread.text.names import identifiers, named_in
 from wellread.text.terms import whole_term, words
 
+# A text may cover these without naming them: "at weekends".
+_CALENDAR = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?")
 _INITIALS = 2  # letters; so short a name may well be spelt out in the text
 
 
 def unknown_names(query: str, postings: Postings | None) -> tuple[str, ...]:
-    return tuple(name for name in named_in(query) if not (postings and _mentioned(name, postings)))
+    names = (name for name in named_in(query) if not _CALENDAR.fullmatch(name))
+    return tuple(name for name in names if not (postings and _mentioned(name, postings)))
 
 
 def _mentioned(name: str, postings: Postings) -> bool:

@@ -64,6 +64,11 @@ def may_be_title(sentence: str) -> bool:
     return _BOLD.fullmatch(without_bullet(sentence.strip())) is not None
 
 
+def is_refusal(sentence: str) -> bool:
+    """Whether all that it says is that there is no answer, or a courtesy."""
+    return bool(_NO_CLAIM.search(sentence)) and not assertion(sentence)
+
+
 def assertion(sentence: str) -> str:
     """Empty for a heading, a question, a courtesy, a refusal, or words that only lead up to a list."""
     sentence = without_bullet(sentence.strip())

@@ -7,7 +7,7 @@ from wellread.agent.excerpts import Excerpt
 from wellread.agent.judge.findings import BASELESS, NOTHING_ASSERTED, Finding
 from wellread.agent.judge.phrasing import evened, held, phrasing
 from wellread.agent.judge.places import strongest
-from wellread.agent.judge.premises import premise, stated
+from wellread.agent.judge.premises import about_its_subject, premise, stated
 from wellread.agent.judge.risk import WITH_CHECKER, WORDS_ALONE, risk_of
 from wellread.agent.judge.signs import Comparison, compare
 from wellread.encoders import Checker, Inference
@@ -19,6 +19,9 @@ _LONGEST_NAME = 3  # words that are all small ones
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|had|can|will|must|should|does|do|did|not)\b|n['’]t\b")
 _PLAINLY_CHANGED = 0.25  # the strength from which a change names the excerpt that contradicts the claim
 _LIKELY = 0.5
+# Past these, two in three of SmolLM2-1.7B's answers to the documentation tuning questions lacked the fact.
+_SLIGHT = 0.1
+_STRAYING = 0.25
 
 
 def judge_english(
@@ -27,6 +30,7 @@ def judge_english(
     """An item of a list or a table may be short without being a brief answer."""
     if not phrasing(claim):
         return _small_words(claim, question, evidence)
+    evidence = about_its_subject(claim, evidence)
     found = compare(claim, question, evidence)
     if refusal := refused(found):
         return refusal
@@ -43,7 +47,11 @@ def judge_english(
         return Finding("unsupported", max(risk.either, _LIKELY), ())
     if risk.either >= weights.limit:
         return Finding("unsupported", risk.either, ())
-    return Finding("supported", risk.either, found.premises)
+    return Finding("supported", risk.either, found.premises, _is_loose(found, inference))
+
+
+def _is_loose(found: Comparison, inference: Inference | None) -> bool:
+    return found.uncovered > _STRAYING or (inference is not None and inference.contradiction > _SLIGHT)
 
 
 def refused(found: Comparison) -> Finding | None:

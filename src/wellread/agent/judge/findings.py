@@ -14,6 +14,8 @@ class Finding:
     risk: float
     excerpts: tuple[Excerpt, ...]
     """Those that bear the claim out, or that contradict it."""
+    is_loose: bool = False
+    """It is supported, but strays from the quotes' words or may be at odds with them."""
 
 
 NOTHING_ASSERTED = Finding("unchecked", 0.0, ())

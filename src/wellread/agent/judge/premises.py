@@ -1,6 +1,7 @@
 """Finds the few excerpts that say most of what a claim says."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -44,6 +45,22 @@ def terms_of(excerpt: Excerpt) -> frozenset[str]:
 
 def section_of(excerpt: Excerpt) -> tuple[str, str | None, str]:
     return excerpt.evidence.uri, excerpt.evidence.record_id, excerpt.evidence.heading
+
+
+def about_its_subject(claim: str, evidence: Sequence[Excerpt]) -> list[Excerpt]:
+    """Where two manuals have a section "Warranty", a claim about one product cannot rest on the other's."""
+    said = held(claim)
+    named: dict[str, set[frozenset[str]]] = defaultdict(set)
+    for source in {each.evidence.place: each.evidence for each in evidence if each.evidence.heading}.values():
+        named[source.heading].add(said & held(source.title))
+    return [
+        each
+        for each in evidence
+        if not any(
+            others > said & held(each.evidence.title) and not others <= terms_of(each)
+            for others in named[each.evidence.heading]
+        )
+    ]
 
 
 def cover(
