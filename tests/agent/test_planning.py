@@ -177,14 +177,14 @@ IN_OTHER_WORDS = "How do I wipe a folder with contents?"
 
 
 def test_with_weak_evidence_a_name_that_the_model_guesses_is_looked_up(open_library, folder):
-    library = open_library(ScriptedModel("`tree.prune('x')`: removes"))
+    library = open_library(ScriptedModel("`tree.prune('x')`: removes"), min_confidence=0.9)
     library.add(folder(TOOLS))
     library.ask(IN_OTHER_WORDS)
     assert ("neighbours", {"name": "tree.prune()", "k": 1}) in calls(library)
 
 
 def test_corrections_can_be_turned_off(open_library, folder):
-    library = open_library(ScriptedModel("`tree.prune('x')`: removes"), corrections=0)
+    library = open_library(ScriptedModel("`tree.prune('x')`: removes"), min_confidence=0.9, corrections=0)
     library.add(folder(TOOLS))
     assert "rewrite" not in [step.action for step in library.ask(IN_OTHER_WORDS).steps]
 
@@ -192,7 +192,7 @@ def test_corrections_can_be_turned_off(open_library, folder):
 def test_with_weak_evidence_a_strong_model_writes_new_queries(open_library, folder):
     rewrite = json.dumps({"queries": ["delete folder recursively"]})
     strong = ScriptedModel(rewrite, "`tree.prune` can delete a folder recursively.", name=STRONG)
-    library = open_library(strong=strong, critique="never")
+    library = open_library(strong=strong, critique="never", min_confidence=0.9)
     library.add(folder(TOOLS))
     answer = library.ask(IN_OTHER_WORDS)
     assert queries(library) == [IN_OTHER_WORDS, "delete folder recursively"]

@@ -28,7 +28,7 @@ class Signs(NamedTuple):
     coverage: float
     """The share of the question's terms that it has."""
     chained: float
-    """The further share that the next few sections add."""
+    """The further share that the next few sections add. A chain of facts is spread so, and a method is not."""
     lacks: float
     """The share of the question's names that neither of the best two has."""
     narrows: float
@@ -110,9 +110,8 @@ def chance(found: Signs | None, unknown_names: Sequence[str], *, is_reranked: bo
     if found is None:
         return 0.0
     weights = WITHOUT_READER if found.read is None else WITH_READER
-    log_odds = total(
-        [sign or 0.0 for sign in found], [w or 0.0 for w in (weights if is_reranked else BY_FIT_ALONE)]
-    )
+    weights = weights if is_reranked else BY_FIT_ALONE
+    log_odds = total([sign or 0.0 for sign in found], [weight or 0.0 for weight in weights])
     if unknown_names:
         log_odds += UNKNOWN_IDENTIFIER if any(map(identifiers, unknown_names)) else UNKNOWN_NAME
     return 1 / (1 + math.exp(min(-log_odds, 500)))

@@ -119,7 +119,8 @@ class Auto:
             dossier = self.grader.dossier(dossier.question, results)
         for _ in range(self.settings.corrections):
             has_strong = self.models.is_strong or self.models.can_escalate
-            if dossier.confidence >= SURE or (dossier.confidence < HOPELESS and not has_strong):
+            is_sure = dossier.confidence >= max(SURE, self.settings.min_confidence)
+            if is_sure or (dossier.confidence < HOPELESS and not has_strong):
                 break
             yield Decided("evidence", "look again", dossier.outlook)
             proposed = yield from self._corrections(dossier)
