@@ -170,7 +170,7 @@ def test_sources_that_disagree_are_both_shown_with_their_dates(open_library, fol
 
 
 TOOLS = {
-    "a.md": "# Files\n\n## `tree.prune(path)`\n\nDelete a folder recursively.",
+    "a.md": "# Files\n\n## `tree.prune(path)`\n\nDelete a folder recursively, from `path`.",
     "b.md": "# Tips\n\nWipe the screen. Contents scroll away.",
 }
 IN_OTHER_WORDS = "How do I wipe a folder with contents?"

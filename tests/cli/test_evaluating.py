@@ -6,7 +6,7 @@ from tests.cli.running import as_json, wellread
 from wellread import Library
 
 QUESTIONS = """{"text": "How do I get rid of scale?", "relevant": ["kettle.md#descaling"]}
-{"text": "Is [bold]dough[/nothing] salty?", "relevant": ["toaster.md"]}
+{"text": "Is [bold]toast[/nothing] crunchy?", "relevant": ["toaster.md"]}
 {"text": "Who won the cup?", "relevant": []}
 """
 
@@ -28,7 +28,7 @@ def test_a_score_below_its_floor_is_shown_and_fails_the_command(questions):
     lines = done.stdout.splitlines()
     assert "1 unanswerable" in lines[0]
     assert lines[2].split() == ["keyword", "vector", "fused", "reranked", "hops"]
-    assert "Is [bold]dough[/nothing] salty?" in lines
+    assert "Is [bold]toast[/nothing] crunchy?" in lines
 
 
 @pytest.mark.models

@@ -18,7 +18,7 @@ class Asker(ScriptedModel):
 
     def stream(self, messages, max_tokens):
         title = messages[-1].content.split('"')[1]
-        self.reply = f'Sure!\n**Question:** "How do I descale my {title}, and why?"\nWith vinegar. Right?'
+        self.replies = [f'Sure!\n**Question:** "How do I descale my {title}, and why?"\nWith vinegar. Right?']
         return super().stream(messages, max_tokens)
 
 

@@ -14,13 +14,13 @@ LONG = "# Long\n\n" + " ".join(f"Sentence {n} goes on for a while." for n in ran
 class Interrupted(ScriptedModel):
     """Calls `meanwhile` and then meets Ctrl-C, after so many replies."""
 
-    def __init__(self, replies, meanwhile=lambda: None):
+    def __init__(self, calls, meanwhile=lambda: None):
         super().__init__(LINE)
-        self.replies = replies
+        self.calls = calls
         self.meanwhile = meanwhile
 
     def stream(self, messages, max_tokens):
-        if len(self.prompts) == self.replies:
+        if len(self.prompts) == self.calls:
             self.meanwhile()
             raise KeyboardInterrupt
         yield from super().stream(messages, max_tokens)
@@ -99,7 +99,7 @@ def test_a_passage_with_its_line_fits_the_window(open_library, embedder, folder,
     ],
 )
 def test_a_line_is_the_first_sentence_of_the_reply(open_library, folder, reply, cut_off, line):
-    library = open_library(ScriptedModel(reply, cut_off), context_lines=True)
+    library = open_library(ScriptedModel(reply, cut_off=cut_off), context_lines=True)
     library.add(folder({"a.md": "Hay."}))
     assert lines(library) == [line]
 

@@ -28,7 +28,7 @@ class Signs(NamedTuple):
     coverage: float
     """The share of the question's terms that it has."""
     chained: float
-    """The further share that the next few sections add. A chain of facts is spread so, and a method is not."""
+    """The further share that the next few add. A chain of facts is spread so, and a method is not."""
     lacks: float
     """The share of the question's names that neither of the best two has."""
     narrows: float

@@ -118,24 +118,28 @@ class Auto:
             results += yield from _results(notes, calls)
             dossier = self.grader.dossier(dossier.question, results)
         for _ in range(self.settings.corrections):
-            has_strong = self.models.is_strong or self.models.can_escalate
-            is_sure = dossier.confidence >= max(SURE, self.settings.min_confidence)
-            if is_sure or (dossier.confidence < HOPELESS and not has_strong):
+            if not self._is_worth_correcting(dossier):
                 break
             yield Decided("evidence", "look again", dossier.outlook)
             proposed = yield from self._corrections(dossier)
             if not (new := [call for call in proposed if _is_new(call, notes, results)]):
                 break
-            found = yield from _results(notes, new)
-            results += found
-            dossier = self.grader.dossier(dossier.question, results)
-            for lookup in (each for each in found if each.tool_name == "neighbours"):
-                # Search's ranking says nothing of what was found by name, so that is judged by itself too.
-                if (
-                    own := self.grader.dossier(dossier.question, [lookup])
-                ).confidence >= self.settings.min_confidence:
-                    dossier = side_by_side(dossier, [own])
+            results += yield from _results(notes, new)
+            dossier = self._regraded(dossier.question, results)
         return dossier
+
+    def _is_worth_correcting(self, dossier: Dossier) -> bool:
+        least = 0.0 if self.models.is_strong or self.models.can_escalate else HOPELESS
+        return least <= dossier.confidence < max(SURE, self.settings.min_confidence)
+
+    def _regraded(self, question: str, results: Sequence[ToolFinished]) -> Dossier:
+        """Search's ranking says nothing of what was found by name, so that is judged by itself too."""
+        lookups = (
+            self.grader.dossier(question, [each]) for each in results if each.tool_name == "neighbours"
+        )
+        good = [each for each in lookups if each.confidence >= self.settings.min_confidence]
+        dossier = self.grader.dossier(question, results)
+        return side_by_side(dossier, good) if good else dossier
 
     def _corrections(self, dossier: Dossier) -> Moves[Sequence[CallTool]]:
         yield from self.models.escalate("the evidence is weak")
