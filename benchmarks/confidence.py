@@ -2,69 +2,35 @@
 
     python benchmarks/confidence.py HOMES SET...
 
-A set is a file of questions or a BEIR folder, and its libraries are in HOMES, as for `wellread eval --homes`.
 The evidence counts as answering a question when the best of it holds the answer or one of the facts.
-No chat model is used.
+Run benchmarks/paragraphs.py first, since what is best depends on its weights.
 """
 
 import sys
-from functools import cache
-from pathlib import Path
 
 import numpy as np
+from dossiers import answers, gather
 
-from wellread import Library
 from wellread.agent import confidence
-from wellread.agent.actions import CallTool
-from wellread.agent.grading import Grader
 from wellread.agent.packing import as_sources, pack
-from wellread.agent.planners import readings
 from wellread.agent.quoting import best_runs
-from wellread.agent.tools import Toolbox, document_tools
-from wellread.core.limits import Deadline
-from wellread.core.users import OWNER
-from wellread.evaluate.beir import read_beir
-from wellread.evaluate.questions import read_questions
-from wellread.evaluate.sampling import Sample
-from wellread.store.filters import Filters
 
 BEST_TOKENS = 200
-MOST_OF_A_BEIR_SET = 130
-SHRINKAGE = 0.3
-
-opened = cache(lambda home: Library(home, model="none"))
-
-
-def tuning_questions(path):
-    if path.is_dir():
-        return Sample("tune", MOST_OF_A_BEIR_SET).of(read_beir(path, "test").questions)
-    questions = read_questions(path).questions
-    return questions if "tune" in path.stem else Sample("tune").of(questions)
-
-
-def first_dossier(library, question):
-    """As the agent has it before any correction."""
-    searcher = library._searcher(OWNER, Filters())
-    grader = Grader(searcher.reranker, searcher.embedder, library._agent.reader, searcher.size)
-    tools, deadline = Toolbox(document_tools(searcher), 600), Deadline.after(600)
-    results = [tools.run(CallTool("search", {"query": question}), deadline)]
-    results += [tools.run(call, deadline) for call in readings(grader.dossier(question, results))]
-    dossier = grader.dossier(question, results)
-    return dossier, grader.signs(question, dossier.sections, dossier.span)
+SHRINKAGE = 1.0
+CAUTION = {"WITHOUT_READER": 0.4}  # in log-odds: a wrong method costs more than a pointer to the right page
 
 
 def holds_the_answer(dossier, question):
     """A name or a date need only be among the best excerpts. Anything else must be in those quoted."""
-    runs = pack(dossier.graded, BEST_TOKENS) if dossier.span else best_runs(dossier)
+    runs = pack(dossier.graded, BEST_TOKENS) if dossier.span and question.answers else best_runs(dossier)
     if any(run[0].evidence.record_id in question.grades for run in runs) or not question.answers:
-        text = "\n".join(as_sources(runs)).lower()
-        return any(wanted.lower() in text for wanted in (*question.answers, *question.facts))
+        return answers("\n".join(as_sources(runs)), question)
     return False
 
 
 def count_of(question):
-    """Users ask what the documents cannot answer more often than the tuning questions do."""
-    return 1 if question.answerable else 3
+    """Users ask what the documents cannot answer more often than these do, and seldom ask Wikipedia."""
+    return (1 if question.answerable else 3) * (2 if question.corpus else 1)
 
 
 def fit(signs, labels, counts):
@@ -78,24 +44,12 @@ def fit(signs, labels, counts):
 
 
 def main(homes, *sets):
-    examples = {"WITH_READER": [], "WITHOUT_READER": []}
-    for path in map(Path, sets):
-        for question in tuning_questions(path):
-            if not (home := Path(homes, question.corpus or path.name)).is_dir():
-                continue
-            dossier, signs = first_dossier(opened(home), question.text)
-            if (
-                dossier.sections
-                and not dossier.unknown_names
-                and question.answers[:1] not in [("yes",), ("no",)]
-            ):
-                kind = "WITH_READER" if dossier.span else "WITHOUT_READER"
-                examples[kind].append((signs, holds_the_answer(dossier, question), count_of(question)))
-    for kind, found in examples.items():
-        signs, labels, counts = zip(*found, strict=True)
-        print(
-            f"{kind} = {fit(signs, np.array(labels, float), np.array(counts))}  # from {len(found)} questions"
-        )
+    for kind, found in gather(homes, sets).items():
+        labels = np.array([holds_the_answer(dossier, question) for question, dossier, _ in found], float)
+        counts = np.array([count_of(question) for question, _, _ in found])
+        weights = fit([signs for _, _, signs in found], labels, counts)
+        weights = weights._replace(one=round(weights.one - CAUTION.get(kind, 0), 2))
+        print(f"{kind} = {weights}  # from {len(found)} questions")
 
 
 if __name__ == "__main__":

@@ -116,9 +116,12 @@ def test_one_row_does_not_borrow_the_figure_of_another(asking):
     assert answer.claims[0].text.startswith("| Setting")
 
 
-def test_a_sentence_stitched_from_two_sections_fails(asking):
+def test_a_small_models_sentence_that_is_stitched_from_two_sections_gives_way_to_quotes(asking):
     model = ScriptedModel("Calling `resize` closes 8 idle connections.")
-    assert "closes 8" not in asking(model).ask("pool size connections").text
+    answer = asking(model).ask("How do I change the pool size and its connections?")
+    assert "closes 8" not in answer.text
+    assert "Idle ones close" in answer.text
+    assert "calling `resize`" in answer.text
 
 
 def test_a_full_stop_in_a_code_span_ends_no_sentence(open_library, folder):
@@ -155,7 +158,7 @@ def test_without_a_model_it_quotes_sentences_code_and_rows(asking):
     code = library.ask("How do I change the pool size?")
     assert "calling `resize`:\n\n```python\npool.resize(rows[2])\n```" in code.text
     row = library.ask("What is the largest queue depth?")
-    assert row.text.startswith("| Setting | Largest |\n| --- | --- |\n| queue depth | 500 |\n\n[1]")
+    assert row.text.startswith("| Setting | Largest |\n| --- | --- |\n| queue depth | 500 |\n")
     assert all(citation.quote in GUIDE for citation in code.citations + row.citations)
     assert (code.model, code.usage.model_calls) == ("none", 0)
 
@@ -211,11 +214,13 @@ def test_a_run_cut_short_resumes_in_another_library_without_searching_again(aski
     assert [step.action for step in answer.steps] == ["call_tool", "answer"]
 
 
-def test_a_small_models_method_is_followed_by_what_it_left_out(asking):
-    answer = asking(ScriptedModel("Idle ones close after a minute.")).ask(
-        "How does the pool hold connections?"
+def test_a_small_models_method_is_followed_by_the_names_that_it_left_out(open_library, folder):
+    text = "A stuck job can be stopped at any time. Call `halt_job` for that. Nothing is lost."
+    library = open_library(ScriptedModel("A stuck job can be stopped at any time."))
+    library.add(folder({"jobs.md": f"# Jobs\n\n{text}"}))
+    assert library.ask("How do I stop a stuck job?").text == (
+        "A stuck job can be stopped at any time. [1]\n\nFrom “Jobs”:\n\nCall `halt_job` for that. [2]"
     )
-    assert answer.text.endswith("From “Pool > Size”:\n\nThe pool holds 8 connections by default. [2]")
 
 
 def test_a_small_model_is_held_closer_to_the_sources_words_than_one_on_a_server(asking):

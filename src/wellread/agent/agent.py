@@ -43,7 +43,7 @@ class Agent:
             self._prepare(notes, searcher)
         budget = Budget(notes, self.settings, cancel)
         models = Models(self.lineup, self.settings, notes, budget)
-        grader = Grader(searcher.reranker, searcher.embedder, self.reader, searcher.size)
+        grader = Grader(searcher, self.reader)
         planner: Planner = Plain()
         if notes.task.strategy == "auto":
             planner = Auto(grader, models, self.settings, history, Browser(searcher).subject)

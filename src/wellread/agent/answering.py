@@ -8,6 +8,7 @@ from wellread.agent.dossier import Dossier
 from wellread.agent.generation import Generation
 from wellread.agent.judge import Finding
 from wellread.agent.kinds import is_a_choice, seeks_a_phrase
+from wellread.agent.packing import pack
 from wellread.core.events import Decided, Event
 from wellread.text.language import names_to_find
 from wellread.text.terms import key_terms
@@ -49,7 +50,7 @@ def quote(dossier: Dossier, composer: Composer, failed: Generation | None = None
     elif dossier.span and dossier.holding_the_span:
         yield draft.claim(dossier.span.text, [dossier.key], "supported")
     else:
-        yield from quoting.quote(draft, quoting.best_runs(dossier, 0))
+        yield from quoting.quote(draft, pack(dossier.graded, 0))
 
 
 def _supplement(written: Generation, dossier: Dossier, composer: Composer) -> Iterator[Event]:

@@ -15,7 +15,7 @@ from wellread.agent.generation import Generation
 from wellread.agent.judge import Judge
 from wellread.agent.kinds import kind_of
 from wellread.agent.models import Call, Models
-from wellread.agent.packing import MARGIN, as_sources, pack
+from wellread.agent.packing import MARGIN, as_sources, pack, pack_paragraphs
 from wellread.agent.vetting import Vetting
 from wellread.core.errors import ModelError, OutOfTime, PromptTooLong
 from wellread.core.events import Decided, Purpose
@@ -135,8 +135,11 @@ class Composer:
 
     def _prompt(self, dossier: Dossier, request: str) -> Prompt:
         times = STRONG_TIMES if self.models.is_strong else 1
-        share = BRIEF_SHARE if self._is_brief else 1
-        runs = pack(dossier.graded, int(self.settings.evidence_tokens * times * share), MARGIN * times)
+        budget = int(self.settings.evidence_tokens * times * (BRIEF_SHARE if self._is_brief else 1))
+        if self._is_brief or self.models.is_strong:
+            runs = pack(dossier.graded, budget, MARGIN * times)
+        else:
+            runs = pack_paragraphs(dossier, budget, dossier.musts)
         quotable = [each for run in runs for each in dossier.section_with(run[0]).excerpts]
         return Prompt(dossier.question, as_sources(runs), quotable, request)
 

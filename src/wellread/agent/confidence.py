@@ -6,8 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wellread.agent.conversation.grammar import phrases
-from wellread.agent.dossier import Section
-from wellread.encoders.reader import Span
+from wellread.agent.dossier import Dossier, Section
 from wellread.search.signals import total
 from wellread.text.language import names_to_find
 from wellread.text.names import identifiers
@@ -33,6 +32,12 @@ class Signs(NamedTuple):
     """The share of the question's names that neither of the best two has."""
     narrows: float
     """The question asks about "study leave" where it speaks of "annual leave": that word's share."""
+    nearness: float
+    """How near the section with the likeliest paragraph comes to the question's words."""
+    least: float
+    """And to the one that it meets worst."""
+    length: float
+    """The question's, logarithmic. The more words it has, the more of them a right answer lacks."""
     size: float
     """The library's, in powers of ten: the more passages, the better the best of the wrong ones looks.
     The reader is not misled so, and has no use for it."""
@@ -43,31 +48,37 @@ class Signs(NamedTuple):
 
 # Printed by benchmarks/confidence.py, which fits them on the tuning halves of several sets at once.
 WITH_READER = Signs(
-    fit=0.17,
-    likeness=0.03,
-    lead=0.06,
-    coverage=-0.77,
-    chained=1.4,
-    lacks=-0.08,
-    narrows=-1.79,
+    fit=0.13,
+    likeness=0.36,
+    lead=-0.06,
+    coverage=-0.97,
+    chained=0.93,
+    lacks=0.2,
+    narrows=-1.34,
+    nearness=-0.59,
+    least=2.31,
+    length=0.23,
     size=0.0,
-    read=0.07,
-    one=-0.09,
+    read=0.06,
+    one=-0.97,
 )
 WITHOUT_READER = Signs(
-    fit=0.08,
-    likeness=1.58,
-    lead=0.03,
-    coverage=0.42,
-    chained=-0.8,
-    lacks=-0.93,
-    narrows=-0.46,
-    size=-0.28,
+    fit=0.04,
+    likeness=0.81,
+    lead=0.09,
+    coverage=-0.59,
+    chained=-1.48,
+    lacks=-0.55,
+    narrows=-0.28,
+    nearness=2.03,
+    least=1.0,
+    length=1.52,
+    size=-0.64,
     read=0.0,
-    one=0.31,
+    one=0.48,
 )
 # For the embedder's estimates, where the reranker does not suit. Checked on benchmarks/multilingual.toml.
-BY_FIT_ALONE = Signs(0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.25)
+BY_FIT_ALONE = Signs._make([0.0] * len(Signs._fields))._replace(fit=0.5, one=1.25)
 
 # The reranker likes passages that lack the question's key name, so a name found nowhere counts for much.
 # It is less than certain, since a capitalised word may be only the user's way of putting things.
@@ -75,10 +86,9 @@ UNKNOWN_NAME = -2.5
 UNKNOWN_IDENTIFIER = -10.0
 
 
-def signs(
-    question: str, sections: Sequence[Section], span: Span | None, likeness: float, passages: int
-) -> Signs:
-    asked = set(key_terms(question))
+def signs(dossier: Dossier, likeness: float, passages: int) -> Signs:
+    question, sections, span = dossier.question, dossier.sections, dossier.span
+    asked, nearness = set(key_terms(question)), dossier.likeliest.nearness
     held = [asked & section.terms for section in sections[:_CHAIN]]
     best, *others = sections
     names = set(key_terms(" ".join(names_to_find(question, best.evidence.text))))
@@ -90,6 +100,9 @@ def signs(
         chained=len(set().union(*held) - held[0]) / max(1, len(asked)),
         lacks=len(names.difference(*held[:2])) / max(1, len(names)),
         narrows=_narrows(question, best, set().union(*held)) / max(1, len(asked)),
+        nearness=nearness.overall,
+        least=nearness.least,
+        length=math.log(1 + len(asked)),
         size=0.0 if span else min(math.log10(passages + 10), _LARGEST),
         read=span.logit if span else None,
     )

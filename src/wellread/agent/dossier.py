@@ -1,11 +1,15 @@
 """The graded evidence for one question."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from wellread.agent.excerpts import Excerpt
+from wellread.agent.nearness import Nearness
+from wellread.agent.paragraphs import WITH_READER, WITHOUT_READER, Paragraph, Promise
 from wellread.core.answers import Evidence
 from wellread.encoders.reader import Span
+from wellread.search.signals import total
 from wellread.text.terms import key_terms, terms
 
 
@@ -23,6 +27,9 @@ class Section:
     """The reranker's logit, which can be compared between questions."""
     standing: float
     """Among the sections found for this question."""
+    paragraphs: tuple[Paragraph, ...]
+    """The same excerpts, grouped."""
+    nearness: Nearness
 
     @property
     def best(self) -> Excerpt:
@@ -56,7 +63,7 @@ class Dossier:
     unknown_names: tuple[str, ...]
     span: Span | None
     """The reader's answer, where the question is of its kind."""
-    confidence: float
+    confidence: float = 0.0
     """The chance that the best of the evidence answers the question."""
 
     @property
@@ -85,15 +92,34 @@ class Dossier:
         """The one excerpt that is likeliest to answer. There must be a section."""
         return self.holding_the_span or _best(self.graded) or self.sections[0].best
 
+    @property
+    def musts(self) -> list[Excerpt]:
+        """What no answer should leave out: the reader's words, and each side of a comparison."""
+        sides = [each.best for each in self.sections if each.standing == self.sections[0].standing]
+        return [*filter(None, [self.holding_the_span]), *(sides if sides[1:] else [])]
+
     def section_with(self, excerpt: Excerpt) -> Section:
         return next(section for section in self.sections if section.place == excerpt.evidence.place)
 
-    def favouring(self, *excerpts: Excerpt) -> list[Graded]:
-        """As `graded`, with these the best."""
-        top, favoured = max(item.worth for item in self.graded), set(map(id, excerpts))
+    def promises(self) -> list[tuple[Paragraph, Promise]]:
+        """In reading order, with what depends on the other sections filled in."""
+        read = self.span.text if self.span else ""
         return [
-            replace(item, worth=top + 0.01) if id(item.excerpt) in favoured else item for item in self.graded
+            (each, each.promise._replace(standing=section.standing, read=bool(read) and read in each.text))
+            for section in self.sections
+            for each in section.paragraphs
         ]
+
+    def prospects(self) -> list[tuple[Paragraph, float]]:
+        """Each paragraph's chance of holding the answer if any does, best first. There must be a section."""
+        weights = WITH_READER if self.span else WITHOUT_READER
+        totals = sorted(((each, total(its, weights)) for each, its in self.promises()), key=lambda p: -p[1])
+        odds = [math.exp(score - totals[0][1]) for _, score in totals]
+        return [(each, its / sum(odds)) for (each, _), its in zip(totals, odds, strict=True)]
+
+    @property
+    def likeliest(self) -> Section:
+        return self.section_with(self.prospects()[0][0].excerpts[0])
 
     def section_meant(self, said: Sequence[str]) -> Section:
         """Of the best two, the one that has more of what a model added to the question."""

@@ -70,7 +70,8 @@ def joined(run: Sequence[Excerpt]) -> str:
 def _gap(before: Excerpt, after: Excerpt) -> str:
     if after.is_item:
         return "\n"
-    return "\n\n" if "\n\n" in after.evidence.markdown[before.end : after.start] else " "
+    between = after.evidence.markdown[before.end : after.start]
+    return " " if before.evidence is after.evidence and "\n\n" not in between else "\n\n"
 
 
 def _sentences(evidence: Evidence, block: Block) -> Iterator[Excerpt]:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wellread.agent import confidence
 from wellread.agent.dossier import Dossier, Graded, Section
@@ -11,12 +11,15 @@ from wellread.agent.excerpts import Excerpt, excerpts, joined
 from wellread.agent.judge.premises import about_its_subject
 from wellread.agent.kinds import seeks_a_phrase
 from wellread.agent.likeness import Likeness
+from wellread.agent.nearness import Gauge
 from wellread.agent.packing import pack
+from wellread.agent.paragraphs import paragraphs
 from wellread.agent.worth import worths
 from wellread.core.answers import Evidence
 from wellread.core.events import ToolFinished
-from wellread.encoders import Embedder, Reranker
+from wellread.encoders import Reranker
 from wellread.encoders.reader import Reader, Span
+from wellread.search.searcher import Searcher
 from wellread.text.language import is_english
 
 # In reranker logits. Round figures, chosen on the tuning questions of benchmarks/documentation and the
@@ -43,10 +46,11 @@ class _Found:
 class Grader:
     """For one run: it keeps the scores that it works out."""
 
-    def __init__(self, reranker: Reranker, embedder: Embedder, reader: Reader | None, passages: int) -> None:
-        self._reranker, self._reader = reranker, reader
-        self._passages = passages
-        self._likeness = Likeness(embedder)
+    def __init__(self, searcher: Searcher, reader: Reader | None) -> None:
+        self._reranker, self._reader = searcher.reranker, reader
+        self._passages = searcher.size
+        self._likeness = Likeness(searcher.embedder)
+        self._gauge = Gauge(searcher.embedder, searcher.postings())
         self._logits: dict[tuple[str, str], float] = {}
         self._spans: dict[tuple[str, str], Span] = {}
 
@@ -59,15 +63,15 @@ class Grader:
         sections = _on_its_subject(question, sections)
         unknown = results[0].unknown_names if results else ()
         span = self._read(question, sections) if grader is self._reranker else None
-        signs = self.signs(question, sections, span)
-        chance = confidence.chance(signs, unknown, is_reranked=grader is self._reranker)
-        return Dossier(question, tuple(sections), unknown, span, chance)
+        dossier = Dossier(question, tuple(sections), unknown, span)
+        chance = confidence.chance(self.signs(dossier), unknown, is_reranked=grader is self._reranker)
+        return replace(dossier, confidence=chance)
 
-    def signs(self, question: str, sections: Sequence[Section], span: Span | None) -> confidence.Signs | None:
-        if not sections:
+    def signs(self, dossier: Dossier) -> confidence.Signs | None:
+        if not dossier.sections:
             return None
-        [likeness] = self._likeness.between(question, [sections[0].evidence.in_context])
-        return confidence.signs(question, sections, span, likeness, self._passages)
+        [likeness] = self._likeness.between(dossier.question, [dossier.sections[0].evidence.in_context])
+        return confidence.signs(dossier, likeness, self._passages)
 
     def misreads(self, text: str) -> bool:
         return self._likeness.misreads(text)
@@ -85,7 +89,9 @@ class Grader:
                 fit = max([*logits, *_inherited(each, sections), *_whole(each, grader is self._reranker)])
                 standing = each.lead + FIT_WEIGHT * fit
                 graded = map(Graded, its, worths(question, its, logits, standing, fit))
-                sections.append(Section(tuple(graded), fit, standing))
+                near = self._gauge.nearness(question, [*(p.text for p in its), its[0].evidence.context])
+                grouped = paragraphs(question, its, logits, near)
+                sections.append(Section(tuple(graded), fit, standing, tuple(grouped), near))
         return sections
 
     def _is_new(self, question: str, part: Excerpt) -> bool:

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from wellread.agent.dossier import Dossier
 from wellread.agent.draft import Draft
 from wellread.agent.excerpts import Excerpt, joined
 from wellread.agent.generation import Sentence
-from wellread.agent.packing import pack
+from wellread.agent.packing import pack_paragraphs
 from wellread.core.events import Wrote
+from wellread.text.names import identifiers
 from wellread.text.terms import key_terms
 
-QUOTE_MARGIN = 2.5
-QUOTE_TOKENS = 260
-ADDED_TOKENS = 120
+QUOTE_TOKENS = 380
 LONGEST_EXAMPLE = 30  # lines
 
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
@@ -23,11 +23,11 @@ def best_runs(
     dossier: Dossier, budget: int = QUOTE_TOKENS, meant: Sequence[Excerpt] = ()
 ) -> list[list[Excerpt]]:
     """What answers best. A section with the reader's words and all of the question's needs no other."""
-    graded = dossier.favouring(dossier.key, *meant)
     asked = set(key_terms(dossier.question)) & set().union(*(each.terms for each in dossier.sections))
-    if dossier.span and dossier.span.logit > 0 and asked <= dossier.section_with(dossier.key).terms:
-        graded = [item for item in graded if item.excerpt.evidence.place == dossier.key.evidence.place]
-    runs = pack(graded, min(budget, QUOTE_TOKENS), QUOTE_MARGIN)
+    own = dossier.section_with(dossier.key)
+    if dossier.span and (dossier.span.logit > 0 or own.evidence.why.defines) and asked <= own.terms:
+        dossier = replace(dossier, sections=(own,))
+    runs = pack_paragraphs(dossier, min(budget, QUOTE_TOKENS), [*dossier.musts, *meant])
     return list({joined(run): run for run in reversed(runs)}.values())[::-1]
 
 
@@ -40,11 +40,18 @@ def quote(draft: Draft, runs: Sequence[Sequence[Excerpt]], *, labelled: bool = F
 
 
 def left_out(said: Sequence[Sentence], dossier: Dossier) -> list[list[Excerpt]]:
-    """What a small model's sentences do not cite, of what would have been quoted without them."""
-    cited = {id(each) for sentence in said for each in sentence.finding.excerpts}
-    cited |= set(map(id, example_for(said, dossier)))
-    runs = ([each for each in run if id(each) not in cited] for run in best_runs(dossier, ADDED_TOKENS))
-    return [run for run in runs if run and not run[-1].text.endswith(":")]
+    """What would have been quoted without a small model's sentences, less what they cover."""
+    cited = [each for sentence in said for each in sentence.finding.excerpts] + example_for(said, dossier)
+    named = _names_in(" ".join(sentence.segment.text for sentence in said))
+    covered = {
+        id(excerpt)
+        for paragraph, _ in dossier.promises()
+        if any(map(paragraph.has, cited))
+        for excerpt in paragraph.excerpts
+        if _names_in(excerpt.text) <= named or (excerpt.kind == "code" and excerpt in cited)
+    }
+    runs = ([each for each in run if id(each) not in covered] for run in best_runs(dossier))
+    return [run for run in runs if run and not (len(run) == 1 and run[0].text.endswith(":"))]
 
 
 def example_for(said: Sequence[Sentence], dossier: Dossier) -> list[Excerpt]:
@@ -70,4 +77,8 @@ def example_for(said: Sequence[Sentence], dossier: Dossier) -> list[Excerpt]:
     ]
     if examples:
         return [max(examples, key=lambda item: item.worth).excerpt]
-    return pack(sections[-1].graded, QUOTE_TOKENS, QUOTE_MARGIN)[0] if is_promised else []
+    return best_runs(replace(dossier, sections=(sections[-1],)))[0] if is_promised else []
+
+
+def _names_in(text: str) -> set[str]:
+    return {*identifiers(text), *_CODE_SPAN.findall(text)}

@@ -7,7 +7,7 @@ from wellread.agent.excerpts import Excerpt
 from wellread.agent.judge.findings import BASELESS, NOTHING_ASSERTED, Finding
 from wellread.agent.judge.phrasing import evened, held, phrasing
 from wellread.agent.judge.places import strongest
-from wellread.agent.judge.premises import about_its_subject, premise, stated
+from wellread.agent.judge.premises import about_its_subject, premise, section_of, stated
 from wellread.agent.judge.risk import WITH_CHECKER, WORDS_ALONE, risk_of
 from wellread.agent.judge.signs import Comparison, compare
 from wellread.encoders import Checker, Inference
@@ -51,7 +51,10 @@ def judge_english(
 
 
 def _is_loose(found: Comparison, inference: Inference | None) -> bool:
-    return found.uncovered > _STRAYING or (inference is not None and inference.contradiction > _SLIGHT)
+    is_stitched = len(set(map(section_of, found.premises))) > 1
+    if found.uncovered > _STRAYING or (is_stitched and not (inference and inference.entailment > _LIKELY)):
+        return True
+    return inference is not None and inference.contradiction > _SLIGHT
 
 
 def refused(found: Comparison) -> Finding | None:
