@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.fakes import ScriptedModel
 from wellread.agent.nearness import Gauge
 from wellread.core.settings import Settings
 from wellread.encoders import open_embedder
@@ -32,6 +33,29 @@ def test_no_more_than_three_sections_are_quoted(library, folder):
     ways = ["nightly", "weekly", "manually", "remotely", "quietly"]
     library.add(folder({"logs.md": "".join(f"## Way {way}\n\nRotate the logs {way}.\n\n" for way in ways)}))
     assert len(library.ask("How do I rotate the logs?").claims) == 3
+
+
+def test_sentences_far_into_a_long_admonition_are_not_taken_for_code(library, folder):
+    notes = "".join(
+        f"    The valve of tank{n} must be [closed](a.md) before it is drained.\n\n" for n in range(90)
+    )
+    library.add(folder({"tanks.md": f'# Tanks\n\n!!! note "Valves"\n{notes}'}))
+    text = library.ask("How is tank70 drained?").text
+    assert "The valve of tank70 must be closed" in text
+    assert "```" not in text
+
+
+def test_the_example_after_a_models_sentence_is_shown_once_and_is_not_the_tail_of_one(open_library, folder):
+    said = "Call `drain` to empty a tank."
+    long = "".join(f"step{n} = prepare(tank, {n})\n" for n in range(70))
+    examples = f"```\ndrain(force=True)\n```\n\n```\n{long}drain()\n```"
+    text = f"# Tanks\n\n{said} With `force` it looks so:\n\n{examples}"
+    library = open_library(ScriptedModel(said))
+    library.add(folder({"tanks.md": text}))
+    answer = library.ask("How do I empty a tank?").text
+    assert answer.startswith(f"{said} [1]\n\n```\ndrain(force=True)\n```")
+    assert answer.count("drain(force=True)") == 1
+    assert "looks so:" not in answer
 
 
 @pytest.mark.models

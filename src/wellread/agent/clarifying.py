@@ -11,6 +11,7 @@ from wellread.text.terms import key_terms, terms
 LEAST_FIT = -2.5
 MARGIN = 4.0
 LONGEST_VAGUE = 5  # key terms; a longer question says enough to go on
+LONGEST_BARE = 3
 
 _EDITION = re.compile(r"v?\d[\d.]*")
 _SAY_NOTHING = frozenset(
@@ -72,7 +73,9 @@ def are_parallel(one: Section, other: Section) -> bool:
 
 
 def _are_unnamed_parallels(one: Section, other: Section, asked: set[str]) -> bool:
-    return are_parallel(one, other) and not subject_of(one) & asked
+    """A heading such as "Description" is no sign of vagueness in a question that says much."""
+    is_vague = len(asked) <= LONGEST_BARE or not asked.isdisjoint(key_terms(one.evidence.heading))
+    return is_vague and are_parallel(one, other) and not subject_of(one) & asked
 
 
 def _speak_of_themselves(one: Section, other: Section, asked: set[str]) -> bool:

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from wellread.core.answers import Evidence
@@ -14,6 +14,9 @@ from wellread.text.sentences import sentence_spans
 _LINE = re.compile(r"\S.*")
 _GAP = re.compile(r"[ \t]*\n?[ \t]*")
 _MARKUP = re.compile(r"<!--.*?(?:-->|$)|</?[a-z][^<>]*>|^:::.*", re.DOTALL)
+_PROSE = re.compile(
+    r"\s+(?:[-*] |\d+\. )?(?:[A-Z][a-z]*\b|[`*\[])(?:\S* ){5}.*(?:\.| [a-z]+[,:]?|`[,:]|/\))$", re.MULTILINE
+)
 _LANGUAGE = re.compile(r"[`~]+\s*\{?\.?([\w+#-]*)")
 
 
@@ -34,6 +37,11 @@ class Excerpt:
     def is_item(self) -> bool:
         return self.kind == "sentence" and without_bullet(self.text) != self.text
 
+    @property
+    def is_continuation(self) -> bool:
+        """It is the rest of a block of code that began in an earlier passage."""
+        return self.kind == "code" and self.start <= self.evidence.lead > 0
+
     def follows(self, other: "Excerpt") -> bool:
         """Whether it comes straight after, with not even a blank line between."""
         gap = _GAP.fullmatch(self.evidence.markdown, other.end, self.start)
@@ -42,7 +50,7 @@ class Excerpt:
 
 def excerpts(evidence: Evidence) -> list[Excerpt]:
     found: list[Excerpt] = []
-    for block in scan(evidence.markdown):
+    for block in _blocks(evidence.markdown):
         if block.kind == "code":
             found += _code(evidence, block)
         elif block.kind == "table":
@@ -65,6 +73,16 @@ def joined(run: Sequence[Excerpt]) -> str:
         else:
             text += f"\n\n{excerpt.header}{excerpt.text}"
     return text
+
+
+def _blocks(markdown: str) -> Iterator[Block]:
+    """A passage may begin in the middle of a tab or an admonition, whose indented sentences are not code."""
+    for block in scan(markdown):
+        if block.kind == "code" and not block.label and _PROSE.match(markdown, block.start):
+            for inner in scan(markdown[block.start : block.end], nested=True):
+                yield replace(inner, start=block.start + inner.start, end=block.start + inner.end)
+        else:
+            yield block
 
 
 def _gap(before: Excerpt, after: Excerpt) -> str:

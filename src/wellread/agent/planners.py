@@ -20,6 +20,7 @@ from wellread.core.answers import Answer
 from wellread.core.events import Decided, Event, ToolFinished, Understood
 from wellread.core.sessions import History, Turn
 from wellread.core.settings import Settings
+from wellread.text.names import identifiers
 
 Moves = Generator[Action | Event, None, Result]
 """Once a call has been yielded, its result is in the notes. Events tell what the planner did by itself."""
@@ -106,7 +107,7 @@ class Auto:
             )
 
     def _improve(self, notes: Scratchpad, dossier: Dossier, results: list[ToolFinished]) -> Moves[Dossier]:
-        if sides := sides_of(dossier.question):
+        if (sides := sides_of(dossier.question)) and not _tells_apart(dossier, sides):
             yield Decided("evidence", "search for each side", "it is a comparison")
             found = yield from _results(
                 notes, [CallTool("search", {"query": side, "k": 3}) for side in sides]
@@ -160,6 +161,12 @@ def _results(notes: Scratchpad, calls: Iterable[CallTool]) -> Moves[list[ToolFin
             yield call
         results += filter(None, [notes.result_of(call)])
     return results
+
+
+def _tells_apart(dossier: Dossier, sides: Sequence[str]) -> bool:
+    """A section that has both names in code says how they differ, better than two that have one each."""
+    texts = (" ".join(each.text for each in section.excerpts) for section in dossier.sections[:1])
+    return any(all(identifiers(side) and side in text for side in sides) for text in texts)
 
 
 def _is_new(call: CallTool, notes: Scratchpad, results: Sequence[ToolFinished]) -> bool:

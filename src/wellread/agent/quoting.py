@@ -41,17 +41,17 @@ def quote(draft: Draft, runs: Sequence[Sequence[Excerpt]], *, labelled: bool = F
 
 def left_out(said: Sequence[Sentence], dossier: Dossier) -> list[list[Excerpt]]:
     """What would have been quoted without a small model's sentences, less what they cover."""
-    cited = [each for sentence in said for each in sentence.finding.excerpts] + example_for(said, dossier)
+    cited, example = [each for one in said for each in one.finding.excerpts], example_for(said, dossier)
     named = _names_in(" ".join(sentence.segment.text for sentence in said))
     covered = {
-        id(excerpt)
+        excerpt.text
         for paragraph, _ in dossier.promises()
         if any(map(paragraph.has, cited))
         for excerpt in paragraph.excerpts
-        if _names_in(excerpt.text) <= named or (excerpt.kind == "code" and excerpt in cited)
+        if excerpt.kind != "code" and _names_in(excerpt.text) <= named
     }
-    runs = ([each for each in run if id(each) not in covered] for run in best_runs(dossier))
-    return [run for run in runs if run and not (len(run) == 1 and run[0].text.endswith(":"))]
+    covered |= {each.text for each in [*example, *cited] if each.kind == "code"}
+    return [kept for run in best_runs(dossier) if (kept := _without(run, covered))]
 
 
 def example_for(said: Sequence[Sentence], dossier: Dossier) -> list[Excerpt]:
@@ -66,18 +66,27 @@ def example_for(said: Sequence[Sentence], dossier: Dossier) -> list[Excerpt]:
     is_promised = said[-1].segment.text.endswith(":")
     if any(sentence.segment.is_code for sentence in said) and not is_promised:
         return []
-    examples = [
-        item
-        for section in sections
-        for item in section.graded
-        if item.excerpt.kind == "code"
-        and not item.excerpt.text.partition("\n")[2].startswith(" ")  # the middle of a longer one
-        and item.excerpt.text.count("\n") <= LONGEST_EXAMPLE + 1
-        and (is_promised or names & set(re.findall(r"\w+", item.excerpt.text)))
-    ]
-    if examples:
-        return [max(examples, key=lambda item: item.worth).excerpt]
+    places = {section.place for section in sections}
+    for code in (each for paragraph, _ in dossier.prospects() for each in paragraph.excerpts):
+        is_apt = code.evidence.place in places and (is_promised or names & set(re.findall(r"\w+", code.text)))
+        if is_apt and _is_an_example(code):
+            return [code]
     return best_runs(replace(dossier, sections=(sections[-1],)))[0] if is_promised else []
+
+
+def _without(run: Sequence[Excerpt], texts: set[str]) -> list[Excerpt]:
+    """A line such as "For example:" goes with what it introduces."""
+    following = [*(each.text for each in run[1:]), None]
+    return [
+        each
+        for each, after in zip(run, following, strict=True)
+        if each.text not in texts and not (each.text.endswith(":") and (after is None or after in texts))
+    ]
+
+
+def _is_an_example(excerpt: Excerpt) -> bool:
+    is_short = excerpt.text.count("\n") <= LONGEST_EXAMPLE + 1
+    return excerpt.kind == "code" and is_short and not excerpt.is_continuation
 
 
 def _names_in(text: str) -> set[str]:

@@ -37,9 +37,9 @@ class Block:
     anchor: str | None = None
 
 
-def scan(markdown: str) -> Iterator[Block]:
+def scan(markdown: str, *, nested: bool = False) -> Iterator[Block]:
     """Every block in order. Together they cover all but blank lines. A list item is a block."""
-    return _Scanner(markdown).blocks()
+    return _Scanner(markdown, nested).blocks()
 
 
 def opens_fence(line: str) -> bool:
@@ -57,11 +57,11 @@ def is_callout(text: str) -> bool:
 
 
 class _Scanner:
-    def __init__(self, markdown: str) -> None:
+    def __init__(self, markdown: str, nested: bool) -> None:
         self.lines = markdown.split("\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.at = 0
-        self.nested = False  # inside a list item, tab or admonition, where indentation is not code
+        self.nested = nested  # inside a list item, tab or admonition, where indentation is not code
 
     def blocks(self) -> Iterator[Block]:
         while self.at < len(self.lines):
