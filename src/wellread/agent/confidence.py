@@ -14,6 +14,7 @@ from wellread.text.terms import key_terms
 
 _CLEAR_LEAD = 6.0
 _LARGEST = 4.0  # as far as the tuning libraries go
+_LONGEST = 12  # terms; few of the tuning questions have more
 _CHAIN = 3  # sections
 
 
@@ -102,7 +103,7 @@ def signs(dossier: Dossier, likeness: float, passages: int) -> Signs:
         narrows=_narrows(question, best, set().union(*held)) / max(1, len(asked)),
         nearness=nearness.overall,
         least=nearness.least,
-        length=math.log(1 + len(asked)),
+        length=math.log(1 + min(len(asked), _LONGEST)),
         size=0.0 if span else min(math.log10(passages + 10), _LARGEST),
         read=span.logit if span else None,
     )

@@ -40,7 +40,7 @@ class Excerpt:
     @property
     def is_continuation(self) -> bool:
         """It is the rest of a block of code that began in an earlier passage."""
-        return self.kind == "code" and self.start <= self.evidence.lead > 0
+        return self.kind == "code" and 0 < self.start <= self.evidence.lead
 
     def follows(self, other: "Excerpt") -> bool:
         """Whether it comes straight after, with not even a blank line between."""

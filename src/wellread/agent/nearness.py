@@ -13,7 +13,7 @@ _UNRELATED = (
     "A heron stood still in the reeds by the river."  # embedders differ in what they give such a text
 )
 _FARTHEST = 0.05  # the logarithm makes one missing word cost more than several loose ones
-_SHARED, _UNSHARED = 0.75, 0.3  # about what the default embedder gives, for those that cannot compare words
+_SHARED, _UNSHARED = 0.75, 0.25  # about what the default embedder gives, for those that cannot compare words
 
 
 @dataclass(frozen=True, slots=True)
