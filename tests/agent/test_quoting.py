@@ -29,6 +29,17 @@ def test_code_comes_with_the_line_that_introduces_it_even_without_a_colon(librar
     assert "by hand, run\n\n```sh\nlogctl -r\n```" in library.ask("How do I rotate the logs by hand?").text
 
 
+def test_a_question_on_two_named_things_is_answered_from_the_page_of_each(library, folder):
+    pages = {f"page{n}.md": f"# Page {n}\n\nNothing much happens on day {n}." for n in range(40)}
+    pages["a.md"] = "# Amber Quay\n\nAmber Quay is a harbour in Norway."
+    pages["b.md"] = "# Birch Sound\n\nBirch Sound is a harbour in Chile."
+    library.add(folder(pages))
+    answer = library.ask("Are the harbours Amber Quay and Birch Sound in Norway?")
+    assert answer.status == "answered"
+    assert "in Norway" in answer.text
+    assert "in Chile" in answer.text
+
+
 def test_no_more_than_three_sections_are_quoted(library, folder):
     ways = ["nightly", "weekly", "manually", "remotely", "quietly"]
     library.add(folder({"logs.md": "".join(f"## Way {way}\n\nRotate the logs {way}.\n\n" for way in ways)}))

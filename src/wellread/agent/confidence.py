@@ -92,6 +92,8 @@ def signs(dossier: Dossier, likeness: float, passages: int) -> Signs:
     asked, nearness = set(key_terms(question)), dossier.likeliest.nearness
     held = [asked & section.terms for section in sections[:_CHAIN]]
     best, *others = sections
+    if not span and _are_both_named(sections[:2]):
+        nearness, held[0] = best.nearness.joined(others[0].nearness), held[0] | held[1]
     names = set(key_terms(" ".join(names_to_find(question, best.evidence.text))))
     return Signs(
         fit=best.fit,
@@ -107,6 +109,11 @@ def signs(dossier: Dossier, likeness: float, passages: int) -> Signs:
         size=0.0 if span else min(math.log10(passages + 10), _LARGEST),
         read=span.logit if span else None,
     )
+
+
+def _are_both_named(sections: Sequence[Section]) -> bool:
+    """A question about two things is answered by their two sections together."""
+    return len({section.evidence.why.defines for section in sections} - {None}) == 2
 
 
 def _narrows(question: str, best: Section, held: set[str]) -> bool:

@@ -26,6 +26,9 @@ class Nearness:
     def among(self, texts: Sequence[int]) -> "Nearness":
         return Nearness(self.table[list(texts)], self.rarity)
 
+    def joined(self, other: "Nearness") -> "Nearness":
+        return Nearness(np.vstack([self.table, other.table]), self.rarity)
+
     @property
     def overall(self) -> float:
         """Logarithmic, so at most 0. Any of the texts may meet a word, and rare words count for more."""
