@@ -66,7 +66,7 @@ def _supplement(written: Generation, dossier: Dossier, composer: Composer) -> It
     if written.vetting.wants_closeness and not (
         seeks_a_phrase(dossier.question) or written.vetting.is_creative
     ):
-        yield from quoting.quote(draft, quoting.left_out(written.kept, dossier), labelled=True)
+        yield from quoting.quote(draft, quoting.left_out(written.kept, example, dossier), labelled=True)
 
 
 def _is_read(dossier: Dossier) -> bool:

@@ -115,7 +115,8 @@ class Dossier:
         weights = WITH_READER if self.span else WITHOUT_READER
         totals = sorted(((each, total(its, weights)) for each, its in self.promises()), key=lambda p: -p[1])
         odds = [math.exp(score - totals[0][1]) for _, score in totals]
-        return [(each, its / sum(odds)) for (each, _), its in zip(totals, odds, strict=True)]
+        whole = sum(odds)
+        return [(each, its / whole) for (each, _), its in zip(totals, odds, strict=True)]
 
     @property
     def likeliest(self) -> Section:

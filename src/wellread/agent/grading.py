@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from wellread.agent import confidence
 from wellread.agent.dossier import Dossier, Graded, Section
@@ -50,9 +51,14 @@ class Grader:
         self._reranker, self._reader = searcher.reranker, reader
         self._passages = searcher.size
         self._likeness = Likeness(searcher.embedder)
-        self._gauge = Gauge(searcher.embedder, searcher.postings())
+        self._searcher = searcher
         self._logits: dict[tuple[str, str], float] = {}
         self._spans: dict[tuple[str, str], Span] = {}
+
+    @cached_property
+    def _gauge(self) -> Gauge:
+        """It reads the catalog, which a run that grades nothing need not."""
+        return Gauge(self._searcher.embedder, self._searcher.postings())
 
     def dossier(self, question: str, results: Sequence[ToolFinished]) -> Dossier:
         """The first result is taken to be the search for the question itself."""

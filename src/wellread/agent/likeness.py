@@ -10,8 +10,9 @@ from wellread.text.language import is_english, language_of
 
 # Embedders differ in the cosine that they give to unrelated texts, and most give more within one language.
 # Each language has two topics, since a question may happen to be about one.
+UNRELATED = "A heron stood still in the reeds by the river."
 _UNRELATED = (
-    ("A heron stood still in the reeds by the river.", "The choir rehearsed the second hymn once more."),
+    (UNRELATED, "The choir rehearsed the second hymn once more."),
     ("Ein Reiher stand still im Schilf am Fluss.", "Der Chor probte das zweite Lied noch einmal."),
     ("Цапля неподвижно стояла в камышах у реки.", "Хор ещё раз повторил второй гимн."),
     ("一只苍鹭静静地站在河边的芦苇丛中。", "合唱团把第二首圣歌又排练了一遍。"),

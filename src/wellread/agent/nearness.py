@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wellread.agent.likeness import UNRELATED
 from wellread.encoders import Aligner, Embedder, Vectors
 from wellread.store.postings import Postings
 from wellread.text.terms import key_terms, terms, words
 
-_UNRELATED = (
-    "A heron stood still in the reeds by the river."  # embedders differ in what they give such a text
-)
 _FARTHEST = 0.05  # the logarithm makes one missing word cost more than several loose ones
 _SHARED, _UNSHARED = 0.75, 0.25  # about what the default embedder gives, for those that cannot compare words
 
@@ -60,7 +58,7 @@ class Gauge:
 
     def _aligned(self, question: str, texts: Sequence[str]) -> tuple[list[str], Vectors] | None:
         embedder = self._embedder
-        if not (found := isinstance(embedder, Aligner) and embedder.align(question, [*texts, _UNRELATED])):
+        if not (found := isinstance(embedder, Aligner) and embedder.align(question, [*texts, UNRELATED])):
             return None
         floor = min(found.cosines[-1].mean(), 0.99)
         return found.words, ((found.cosines[:-1] - floor) / (1 - floor)).astype(np.float32)

@@ -44,9 +44,10 @@ def pack_paragraphs(dossier: Dossier, budget: int, needed: Sequence[Excerpt] = (
     It reads better than `pack`, which is for a reader that only has to find a few words.
     """
     prospects = dossier.prospects()
-    first, lead = prospects[0][0], dossier.likeliest
+    first = prospects[0][0]
     if _cost([first]) > budget:
         return pack(dossier.graded, budget)
+    lead = dossier.section_with(first.excerpts[0])
     places = {each.place for each in dossier.sections if each.fit >= lead.fit - BESIDE_THE_POINT}
     chosen = [(each, chance) for each, chance in prospects if each is first or any(map(each.has, needed))]
     for paragraph, chance in sorted(prospects, key=lambda each: -each[1] / _cost([each[0]]) ** 0.5):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from wellread.agent.excerpts import Excerpt, joined
 from wellread.agent.nearness import Nearness
-from wellread.text.names import identifiers
-from wellread.text.terms import key_terms, terms
+from wellread.agent.worth import by_its_words
+from wellread.text.terms import key_terms
 from wellread.text.tokens import rough_tokens
 
 LONGEST = 130  # tokens
@@ -86,11 +86,9 @@ def paragraphs(
         promise = Promise(
             section_nearness=nearness.overall,
             nearness=nearness.among(group).overall,
-            coverage=len(asked & set(terms(text))) / max(1, len(asked)),
             logit=max(logits[at] for at in group) - max(logits),
-            names="`" in text or bool(identifiers(text)),
-            length=math.log(rough_tokens(text) + 4),
             rivals=math.log(len(groups)),
+            **by_its_words(text, asked),
         )
         found.append(Paragraph(tuple(parts[at] for at in group), promise))
     return found

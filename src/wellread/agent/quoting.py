@@ -39,13 +39,14 @@ def quote(draft: Draft, runs: Sequence[Sequence[Excerpt]], *, labelled: bool = F
         yield draft.claim(joined(run), run, "supported")
 
 
-def left_out(said: Sequence[Sentence], dossier: Dossier) -> list[list[Excerpt]]:
+def left_out(said: Sequence[Sentence], example: Sequence[Excerpt], dossier: Dossier) -> list[list[Excerpt]]:
     """What would have been quoted without a small model's sentences, less what they cover."""
-    cited, example = [each for one in said for each in one.finding.excerpts], example_for(said, dossier)
+    cited = [each for one in said for each in one.finding.excerpts]
     named = _names_in(" ".join(sentence.segment.text for sentence in said))
     covered = {
         excerpt.text
-        for paragraph, _ in dossier.promises()
+        for section in dossier.sections
+        for paragraph in section.paragraphs
         if any(map(paragraph.has, cited))
         for excerpt in paragraph.excerpts
         if excerpt.kind != "code" and _names_in(excerpt.text) <= named

@@ -34,6 +34,15 @@ STANDING_FOR_A_PHRASE = 0.25
 FIT_FOR_A_PHRASE = 0.15
 
 
+def by_its_words(text: str, asked: set[str]) -> dict[str, float]:
+    """The merits that need no model, which a paragraph has as an excerpt does."""
+    return {
+        "coverage": len(asked & set(terms(text))) / max(1, len(asked)),
+        "names": "`" in text or bool(identifiers(text)),
+        "length": math.log(rough_tokens(text) + 4),
+    }
+
+
 def worths(
     question: str, parts: Sequence[Excerpt], logits: Sequence[float], standing: float, fit: float
 ) -> list[float]:
@@ -42,10 +51,8 @@ def worths(
     merits = [
         Merits(
             logit=logit - best,
-            coverage=len(asked & set(terms(part.text))) / max(1, len(asked)),
-            names="`" in part.text or bool(identifiers(part.text)),
             opens=part is parts[0],
-            length=math.log(rough_tokens(part.text) + 4),
+            **by_its_words(part.text, asked),
         )
         for part, logit in zip(parts, logits, strict=True)
     ]
