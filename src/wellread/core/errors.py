@@ -29,6 +29,14 @@ class StorageError(WellreadError):
     """The library cannot be opened or written."""
 
 
+class ToolError(WellreadError):
+    """A tool could not do what it was asked. A planner is told why, and may try another way."""
+
+
+class WrongArguments(ToolError):
+    """What a tool was given makes no sense to it."""
+
+
 class ModelError(WellreadError):
     """A model cannot be fetched, loaded or run."""
 

@@ -45,7 +45,7 @@ class Settings:
     model_seconds: float = 120.0
     prices: dict[str, tuple[float, float]] = field(default_factory=dict)
 
-    max_steps: int = 12
+    max_steps: int = 20
     max_tokens: int = 16_000
     max_seconds: float = 300.0
     tool_seconds: float = 30.0
@@ -53,6 +53,14 @@ class Settings:
     corrections: int = 1
     critique: Literal["auto", "always", "never"] = "auto"
     history_tokens: int = 300
+
+    sql_rows: int = 50
+    sql_seconds: float = 10.0
+    sql_repairs: int = 2
+    python_seconds: float = 5.0
+    python_mb: int = 64
+    web_search: str | None = None
+    web_allow: tuple[str, ...] = ()
 
     fusion: Fusion = "score"
     hops: int = 2

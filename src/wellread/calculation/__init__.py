@@ -1,0 +1,1 @@
+"""Arithmetic, dates, units and Python."""

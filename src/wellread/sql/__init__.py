@@ -1,0 +1,1 @@
+"""SQL over tables that were added, and over PostgreSQL."""
