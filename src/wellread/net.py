@@ -100,7 +100,15 @@ class Pace:
 class Http:
     """A client that threads may share. It follows no redirect: the caller decides what goes where."""
 
-    def __init__(self, *, connections: int, seconds: float, proxied: bool = True) -> None:
+    def __init__(
+        self,
+        *,
+        connections: int,
+        seconds: float,
+        proxied: bool = True,
+        transport: Callable[[], httpx2.BaseTransport] = httpx2.HTTPTransport,
+    ) -> None:
+        """`transport` makes the connections of a client that is not `proxied`."""
         self._seconds = seconds
         self._closed = threading.Event()
         self._paces: dict[str, Pace] = {}
@@ -110,7 +118,7 @@ class Http:
                 headers={"User-Agent": USER_AGENT},
                 timeout=seconds,
                 limits=httpx2.Limits(max_connections=None, max_keepalive_connections=connections),
-                transport=None if proxied else httpx2.HTTPTransport(),
+                transport=None if proxied else transport(),
                 event_hooks={"response": [_hide_location]},
             )
         except (ValueError, ImportError, OSError, httpx2.InvalidURL) as error:
