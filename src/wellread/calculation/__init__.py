@@ -1,1 +1,20 @@
-"""Arithmetic, dates, units and Python."""
+"""Arithmetic, dates, units and Python. The rules are for English."""
+
+from wellread.calculation.arithmetic import calculate
+from wellread.calculation.conversion import convert_units
+from wellread.calculation.date_requests import dates
+from wellread.calculation.recognition import recognise
+from wellread.calculation.sandbox import run_python
+from wellread.calculation.units import is_unit, quantities_in
+from wellread.calculation.worked import Worked
+
+__all__ = [
+    "Worked",
+    "calculate",
+    "convert_units",
+    "dates",
+    "is_unit",
+    "quantities_in",
+    "recognise",
+    "run_python",
+]
