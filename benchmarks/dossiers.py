@@ -10,8 +10,9 @@ from pathlib import Path
 from wellread import Library
 from wellread.agent.actions import CallTool
 from wellread.agent.grading import Grader
-from wellread.agent.planners import readings
-from wellread.agent.tools import Toolbox, document_tools
+from wellread.agent.planners.research import readings
+from wellread.agent.tools import Toolbox
+from wellread.agent.tools.documents import document_tools
 from wellread.core.limits import Deadline
 from wellread.core.users import OWNER
 from wellread.evaluate.beir import read_beir
@@ -54,8 +55,8 @@ def first_dossier(library, question):
     """As the agent has it before any correction."""
     searcher = library._searcher(OWNER, Filters())
     grader = Grader(searcher, library._agent.reader)
-    tools, deadline = Toolbox(document_tools(searcher), 600), Deadline.after(600)
-    results = [tools.run(CallTool("search", {"query": question}), deadline)]
-    results += [tools.run(call, deadline) for call in readings(grader.dossier(question, results))]
+    tools, deadline = Toolbox(document_tools(searcher), list, 600), Deadline.after(600)
+    results = [tools.start(CallTool("search", {"query": question}), deadline)()]
+    results += [tools.start(call, deadline)() for call in readings(grader.dossier(question, results))]
     dossier = grader.dossier(question, results)
     return dossier, grader.signs(dossier)

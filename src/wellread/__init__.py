@@ -5,13 +5,23 @@ What this module exports is the whole public interface.
 
 from typing import TYPE_CHECKING
 
-from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Judgement, Why
-from wellread.core.errors import ModelError, NotFound, SourceError, StorageError, UsageError, WellreadError
+from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Judgement, PendingCall, Why
+from wellread.core.errors import (
+    ModelError,
+    NotFound,
+    SourceError,
+    StorageError,
+    ToolError,
+    UsageError,
+    WellreadError,
+)
 from wellread.core.events import Event, Finished, Started, Wrote
 from wellread.core.graphs import Concept, Connection, Topic
+from wellread.core.plans import Plan
 from wellread.core.progress import Notice, Progress
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
 from wellread.core.sessions import Session
+from wellread.core.tools import ToolInfo, read_only
 from wellread.core.users import User
 
 if TYPE_CHECKING:
@@ -46,6 +56,8 @@ __all__ = [
     "ModelError",
     "NotFound",
     "Notice",
+    "PendingCall",
+    "Plan",
     "Progress",
     "Session",
     "SourceError",
@@ -53,10 +65,13 @@ __all__ = [
     "Status",
     "StorageError",
     "StoredDocument",
+    "ToolError",
+    "ToolInfo",
     "Topic",
     "UsageError",
     "User",
     "WellreadError",
     "Why",
     "Wrote",
+    "read_only",
 ]

@@ -2,39 +2,43 @@
 
 import threading
 import uuid
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from wellread import crawl, doctor
+from wellread import crawl, doctor, postgres
 from wellread.agent.agent import Agent
 from wellread.agent.judge import Judge, texts
 from wellread.agent.models import Lineup
-from wellread.agent.scratchpad import Scratchpad
+from wellread.agent.plans.reading import read_plan
+from wellread.agent.tools.kit import RESERVED
+from wellread.agent.tools.own import OwnTools
 from wellread.core.answers import Answer, Hit, Judgement, SearchMode, Strategy
 from wellread.core.arguments import Location, at_least, moment, one_of, query_text, strings
 from wellread.core.errors import NotFound, StorageError, UsageError
-from wellread.core.events import Event, Finished, Started
+from wellread.core.events import Event, Started
+from wellread.core.plans import Plan
 from wellread.core.progress import Notice, Progress, ignore
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
 from wellread.core.sessions import Session
 from wellread.core.settings import load_settings
 from wellread.core.sources import Render, SourceOptions
+from wellread.core.tools import ToolInfo
 from wellread.core.users import OWNER, User
 from wellread.encoders import open_checker, open_embedder, open_reader, open_reranker
 from wellread.graph.knowledge import KnowledgeGraph
 from wellread.graph.survey import survey
 from wellread.ingest.pipeline import Pipeline, Request
 from wellread.llm import check_model_spec, forget_step_down, open_chat_model
+from wellread.runner import Runner, last_answer
 from wellread.search.searcher import Searcher
 from wellread.store import documents, nodes, passages, removal, runs, sessions, sources, table_files, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
-from wellread.store.recorder import Recorder
 from wellread.store.vector_index import VectorIndex
 
 
@@ -61,13 +65,16 @@ class Library:
         self._lineup = Lineup(lambda spec: open_chat_model(spec, self._settings, self._observer))
         checker = open_checker(self._settings, self._observer)
         self._judge = Judge(checker, self._embedder)
-        self._agent = Agent(
-            self._lineup, open_reader(self._settings, self._observer), checker, self._settings
+        reader, own_tools = (
+            open_reader(self._settings, self._observer),
+            OwnTools(self._settings, RESERVED, self._observer),
         )
+        self._agent = Agent(self._lineup, reader, checker, own_tools, self._settings)
         self._has_searched = False
         self._catalog = Catalog(self._settings.home)
         self._keywords = KeywordIndex(self._catalog)
         self._vectors = VectorIndex(self._catalog, self._embedder.name)
+        self._runner = Runner(self._agent, self._catalog, self._searcher, self._observer)
         self._pipeline = Pipeline(
             self._catalog,
             self._keywords,
@@ -96,7 +103,7 @@ class Library:
         topic: str | None = None,
         render: Render = "auto",
     ) -> AddReport:
-        """Read files, folders, sites or git repositories, or bring them up to date.
+        """Read files, folders, sites, git repositories or databases, or bring them up to date.
 
         What fails is listed in the report, and stops nothing else; if no source at all can be read,
         that is a `SourceError`. Without `groups`, a source keeps those that it has.
@@ -127,6 +134,7 @@ class Library:
         with self._catalog.write() as db:
             removed, staying = removal.purge_source(db, source.id)
             vectors.drop_unused(db)
+        postgres.keep_url(source.uri, None, self.home)
         self._catalog.scrub()
         self._keywords.rebuild()  # only a rebuild takes their words out of its dictionary
         self._vectors.rebuild()
@@ -179,12 +187,17 @@ class Library:
         strategy: Strategy = "auto",
         brief: bool = False,
         session: str | None = None,
+        tools: str | Iterable[str] = (),
+        plan: Plan | Mapping[str, object] | None = None,
         user: User = OWNER,
     ) -> Answer:
-        """Answer with citations, from `sources` alone if any are named. Absent ones are added first."""
-        return _answer(
-            self.stream(question, sources=sources, strategy=strategy, brief=brief, session=session, user=user)
-        )
+        """Answer with citations, from `sources` alone if any are named. Absent ones are added first.
+
+        `tools` names those that it may use, or with a minus sign those that it may not. A `plan` is followed
+        in place of a strategy's.
+        """
+        task = self._task(question, sources, strategy, brief, session, tools, plan, user)
+        return last_answer(self._runner.start(task, user, None))
 
     def stream(
         self,
@@ -194,6 +207,8 @@ class Library:
         strategy: Strategy = "auto",
         brief: bool = False,
         session: str | None = None,
+        tools: str | Iterable[str] = (),
+        plan: Plan | Mapping[str, object] | None = None,
         user: User = OWNER,
         cancel: threading.Event | None = None,
     ) -> Generator[Event, None, None]:
@@ -201,27 +216,43 @@ class Library:
 
         Closing the generator abandons the run. Setting `cancel`, from any thread, ends it with what it has.
         """
-        if not (question := query_text(question)):
-            raise UsageError("The question is empty; ask something.")
-        one_of("strategy", strategy, Strategy)
-        for spec in filter(None, [self._settings.model, self._settings.strong_model]):
-            check_model_spec(spec)
-        named = strings("source", sources)
-        if named and user.admin:
-            self.ensure(*named)
-        uris = tuple(source.uri for source in self._find_sources(named, user))
-        session = query_text(session or "") or uuid.uuid4().hex
-        return self._run(
-            Started(uuid.uuid4().hex, session, question, strategy, brief, uris), [], user, cancel
+        task = self._task(question, sources, strategy, brief, session, tools, plan, user)
+        return self._runner.start(task, user, cancel)
+
+    def plan(
+        self,
+        question: str,
+        *,
+        sources: Location | Iterable[Location] = (),
+        session: str | None = None,
+        tools: str | Iterable[str] = (),
+        user: User = OWNER,
+    ) -> Plan:
+        """The plan that the strategy `plan` would begin with. No tool is called, and no answer is stored."""
+        return self._runner.plan(
+            self._task(question, sources, "plan", False, session, tools, None, user), user
         )
 
     def resume(self, answer_id: str, *, user: User = OWNER) -> Answer:
-        """Finish a run that was cut short, without repeating its searches, or return a finished one."""
-        with self._catalog.read() as db:
-            trace = runs.trace(db, query_text(answer_id), user)
-        if not trace or not isinstance(trace[0], Started):
-            raise NotFound(f"There is no answer {answer_id!r}; ask the question again.")
-        return _answer(trace if isinstance(trace[-1], Finished) else self._run(trace[0], trace, user))
+        """Finish a run that was cut short, without repeating its calls, or return a finished one."""
+        return self._runner.resume(query_text(answer_id), user)
+
+    def tools(self, *, user: User = OWNER) -> list[ToolInfo]:
+        """Those that a question can use. Listing them starts any MCP servers."""
+        toolbox = self._agent.tools(Started("", "", ""), self._searcher(user, Filters()))
+        return [tool.info for tool in toolbox.all.values()]
+
+    def approvals(self, *, user: User = OWNER) -> list[Answer]:
+        """The answers that wait for approval, oldest first: the user's own, or for an admin everyone's."""
+        return self._runner.waiting(user)
+
+    def approve(self, answer_id: str, *, user: User = OWNER) -> Answer:
+        """Make the call that an answer waits on, and go on with its run. The start of an id will do."""
+        return self._runner.review(query_text(answer_id), True, user)
+
+    def deny(self, answer_id: str, *, user: User = OWNER) -> Answer:
+        """End a run that waits for approval, without making its call."""
+        return self._runner.review(query_text(answer_id), False, user)
 
     def trace(self, answer_id: str | None = None, *, user: User = OWNER) -> list[Event]:
         """The events of a run, finished or not. The start of an id will do; without one, the latest."""
@@ -294,6 +325,7 @@ class Library:
         ]
 
     def close(self) -> None:
+        self._agent.own_tools.close()
         self._lineup.close()
         self._catalog.close()
 
@@ -303,20 +335,32 @@ class Library:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _run(
-        self, task: Started, earlier: Sequence[Event], user: User, cancel: threading.Event | None = None
-    ) -> Generator[Event, None, None]:
-        searcher = self._searcher(user, Filters(task.sources))
-        recorder = Recorder(self._catalog, task.id, user, self._observer)
-        try:
-            if not earlier:
-                yield recorder.record(task)
-            with self._catalog.read() as db:
-                history = sessions.history(db, task.session, user, task.id)
-            with closing(self._agent.work_on(Scratchpad(task, earlier), searcher, history, cancel)) as events:
-                yield from map(recorder.record, events)
-        finally:
-            recorder.flush()
+    def _task(
+        self,
+        question: str,
+        sources: Location | Iterable[Location],
+        strategy: Strategy,
+        brief: bool,
+        session: str | None,
+        tools: str | Iterable[str],
+        plan: Plan | Mapping[str, object] | None,
+        user: User,
+    ) -> Started:
+        own = None if plan is None else read_plan(asdict(plan) if isinstance(plan, Plan) else plan)
+        if not (question := query_text(question or (own.question if own else ""))):
+            raise UsageError("The question is empty; ask something.")
+        one_of("strategy", strategy, Strategy)
+        if own and strategy not in ("auto", "plan"):
+            raise UsageError(f"The strategy {strategy} follows no plan; leave out one or the other.")
+        for spec in filter(None, [self._settings.model, self._settings.strong_model]):
+            check_model_spec(spec)
+        limit = strings("tool", [name.strip() for each in strings("tool", tools) for name in each.split(",")])
+        named = strings("source", sources)
+        if named and user.admin:
+            self.ensure(*named)
+        uris = tuple(source.uri for source in self._find_sources(named, user))
+        session, strategy = query_text(session or "") or uuid.uuid4().hex, "plan" if own else strategy
+        return Started(uuid.uuid4().hex, session, question, strategy, brief, uris, limit, own, user)
 
     def _searcher(self, user: User, filters: Filters) -> Searcher:
         self._refuse_other_embedder()
@@ -345,8 +389,3 @@ class Library:
     def _refuse_other_embedder(self) -> None:
         if mismatch := self._embedder_mismatch():
             raise StorageError(mismatch)
-
-
-def _answer(events: Iterable[Event]) -> Answer:
-    [answer] = [event.answer for event in events if isinstance(event, Finished)]
-    return answer

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wellread.agent.dossier import Dossier
+from wellread.agent.outcomes import Outcome
 from wellread.core.answers import Answer, AnswerStatus
 
 
@@ -14,9 +14,17 @@ class CallTool:
 
 
 @dataclass(frozen=True, slots=True)
+class CallTools:
+    """At the same time."""
+
+    calls: tuple[CallTool, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Respond:
-    dossiers: tuple[Dossier, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
     """One for each part of the question. Without any, the answer is from all that the tools have found."""
+    truncated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,4 +48,5 @@ class AskClarification:
     """Each thing that the question may be about, with the question made precise for it."""
 
 
-Action = CallTool | Respond | Rework | Say | AskClarification
+Ending = Respond | Rework | Say | AskClarification
+Action = CallTool | CallTools | Ending

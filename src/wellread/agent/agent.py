@@ -4,7 +4,8 @@ import threading
 from collections.abc import Generator
 from dataclasses import dataclass, field
 
-from wellread.agent import loop
+from wellread.agent import approvals, loop
+from wellread.agent.actions import Say
 from wellread.agent.budget import Budget
 from wellread.agent.composing import Composer
 from wellread.agent.draft import Draft
@@ -13,11 +14,22 @@ from wellread.agent.intents import intent_of
 from wellread.agent.judge import Judge
 from wellread.agent.kinds import seeks_a_phrase
 from wellread.agent.models import Lineup, Models
-from wellread.agent.planners import Auto, Plain, Planner
+from wellread.agent.planners import Planner
+from wellread.agent.planners.auto import Auto
+from wellread.agent.planners.conversing import Conversing, last_answer
+from wellread.agent.planners.errands import Errands
+from wellread.agent.planners.plain import Plain
+from wellread.agent.planners.react import React
+from wellread.agent.planners.research import Research
+from wellread.agent.plans.planning import Planning
 from wellread.agent.scratchpad import Scratchpad
-from wellread.agent.tools import Toolbox, document_tools
+from wellread.agent.tools import Toolbox
+from wellread.agent.tools.kit import check_limit, equip
+from wellread.agent.tools.own import OwnTools
 from wellread.agent.writer import Writer
-from wellread.core.events import Event
+from wellread.core.errors import ModelError, UsageError
+from wellread.core.events import Event, Planned, Reviewed, Started
+from wellread.core.plans import Plan
 from wellread.core.sessions import History
 from wellread.core.settings import Settings
 from wellread.encoders import Checker, Reader
@@ -33,28 +45,89 @@ class Agent:
     lineup: Lineup
     reader: Reader | None
     checker: Checker
+    own_tools: OwnTools
     settings: Settings
     _loaded: set[str] = field(default_factory=set)
 
     def work_on(
-        self, notes: Scratchpad, searcher: Searcher, history: History, cancel: threading.Event | None
+        self,
+        notes: Scratchpad,
+        searcher: Searcher,
+        history: History,
+        cancel: threading.Event | None,
+        review: Reviewed | None = None,
     ) -> Generator[Event, None, None]:
+        """`review` is what a person has just said of the call that the run waited on."""
         if intent_of(notes.task.question) == "question" or notes.task.strategy == "plain":
             self._prepare(notes, searcher)
+        errands, budget = self._errands(notes, searcher, cancel)
+        judge = Judge(self.checker, searcher.embedder)
+        composer = Composer(draft := Draft(notes), judge, errands.models, budget, self.settings)
+        writer = Writer(draft, errands.grader, composer)
+        planner = self._planner(errands, budget, searcher, history)
+        if (yield from approvals.settle(review, notes, errands.tools, budget)):
+            yield from loop.run(notes, planner, errands.tools, writer, budget)
+        else:
+            yield from writer.respond(Say(approvals.NOT_APPROVED, "unknown"))
+
+    def plan(self, notes: Scratchpad, searcher: Searcher, history: History) -> Plan:
+        """No tool is called."""
+        errands, budget = self._errands(notes, searcher, None)
+        planning = Planning(errands, budget)
+        list(Conversing(planning, errands.models, history, self.settings.history_tokens).understand(notes))
+        list(planning.draft(notes))
+        match [each for each in notes.events if isinstance(each, Planned)]:
+            case [*_, Planned(Plan() as plan, ())]:
+                return plan
+            case [*_, Planned(_, faults)]:
+                raise ModelError(f"The model wrote no valid plan. {' '.join(faults)} Reword the question.")
+        raise ModelError(f"The model wrote no plan: {budget.spent() or 'it gave no usable reply'}.")
+
+    def check(self, task: Started, searcher: Searcher) -> None:
+        """Whatever is wrong with how a question is to be answered, before anything is stored or run."""
+        check_limit([*task.tools, *self.settings.tools], self.own_tools)
+        if self.settings.web_search or self.settings.web_allow:
+            from wellread.web import check_web_settings
+
+            check_web_settings(self.settings)
+        if task.strategy == "auto":
+            return
+        errands, budget = self._errands(Scratchpad(task), searcher, None)
+        if task.plan:
+            Planning(errands, budget).check(task.plan)
+        elif task.strategy != "plain" and not errands.models.are_present():
+            raise UsageError(f"The strategy {task.strategy} needs a chat model; choose one with --model.")
+
+    def tools(self, task: Started, searcher: Searcher) -> Toolbox:
+        return equip(task, searcher, self.own_tools)[0]
+
+    def _errands(
+        self, notes: Scratchpad, searcher: Searcher, cancel: threading.Event | None
+    ) -> tuple[Errands, Budget]:
+        tools, tables = equip(notes.task, searcher, self.own_tools)
         budget = Budget(notes, self.settings, cancel)
         models = Models(self.lineup, self.settings, notes, budget)
-        grader = Grader(searcher, self.reader)
-        planner: Planner = Plain()
-        if notes.task.strategy == "auto":
-            planner = Auto(grader, models, self.settings, history, Browser(searcher).subject)
-        draft = Draft(notes)
-        composer = Composer(draft, Judge(self.checker, searcher.embedder), models, budget, self.settings)
-        tools = Toolbox(document_tools(searcher), self.settings.tool_seconds)
-        yield from loop.run(notes, planner, tools, Writer(draft, grader, composer), budget)
+        return Errands(notes, tools, tables, Grader(searcher, self.reader), models, self.settings), budget
+
+    def _planner(self, errands: Errands, budget: Budget, searcher: Searcher, history: History) -> Planner:
+        task, react, last = errands.notes.task, React(errands, budget), last_answer(history, "question")
+        planner: Planner = react
+        if task.strategy == "plain":
+            return Plain()
+        if task.strategy == "plan":
+            planner = Planning(errands, budget)
+        elif task.strategy == "auto":
+            research = Research(errands.grader, errands.models, self.settings, Browser(searcher).subject)
+            planner = Auto(errands, research, react, may_ask_back=not (last and last.status == "clarify"))
+        return (
+            planner
+            if task.plan
+            else Conversing(planner, errands.models, history, self.settings.history_tokens)
+        )
 
     def _prepare(self, notes: Scratchpad, searcher: Searcher) -> None:
         """A download, or an index that has to be rebuilt, must not count against a question's time."""
-        question, is_auto = notes.question, notes.task.strategy == "auto"
+        question, is_auto = notes.question, notes.task.strategy != "plain"
         if not searcher.catch_up():
             return
         if self._is_new("embedder"):

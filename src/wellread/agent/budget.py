@@ -29,9 +29,13 @@ class Budget:
         usage = self._notes.usage()
         return self._settings.max_tokens - usage.prompt_tokens - usage.completion_tokens
 
+    @property
+    def steps_left(self) -> int:
+        return self._settings.max_steps - len(self._notes.steps())
+
     def spent(self) -> str | None:
         """Why no further step may be taken, other than to write the answer."""
-        if len(self._notes.steps()) >= self._settings.max_steps:
+        if self.steps_left < 1:
             return f"it has taken all its steps (max_steps is {self._settings.max_steps})"
         return self.exhausted()
 

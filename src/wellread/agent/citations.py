@@ -18,13 +18,17 @@ class Citations:
         """Their numbers. What has been quoted before keeps the number that it has."""
         return tuple(sorted({self._number(run) for run in _adjacent(quotes)}))
 
+    def number_of(self, quote: Excerpt) -> int | None:
+        cited = _citation(0, quote)
+        return next(
+            (each.n for each in self._made if each.uri == cited.uri and cited.quote in each.quote), None
+        )
+
     def _number(self, quote: Excerpt) -> int:
-        citation = _citation(len(self._made) + 1, quote)
-        for known in self._made:
-            if known.uri == citation.uri and citation.quote in known.quote:
-                return known.n
-        self._made.append(citation)
-        return citation.n
+        if known := self.number_of(quote):
+            return known
+        self._made.append(_citation(len(self._made) + 1, quote))
+        return len(self._made)
 
 
 def _adjacent(quotes: Sequence[Excerpt]) -> Iterator[Excerpt]:

@@ -39,10 +39,9 @@ def guessed_lookups(question: str, subject: str | None, consult: Consult) -> Ste
 
     Searching for its words does as much harm as good, so a name counts only if the library defines it.
     """
-    examples = prompts.read("guess-examples").splitlines()
     messages = [
         Message("system", prompts.read("guess")),
-        *(Message("assistant" if at % 2 else "user", line) for at, line in enumerate(examples)),
+        *prompts.examples("guess-examples"),
         Message("user", f"{subject}: {question}" if subject else question),
     ]
     reply = yield from consult("rewrite", messages, GUESS_TOKENS)

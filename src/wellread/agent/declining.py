@@ -46,6 +46,6 @@ def _why(draft: Draft, dossier: Dossier, is_near: bool) -> str:
         return never_mentioned(dossier.unknown_names)
     if draft.truncated:
         return "I had to stop before I had found an answer."
-    if not draft.notes.evidence:
+    if not draft.notes.evidence and [each.tool_name for each in draft.notes.results][:1] == ["search"]:
         return "The library has nothing to search yet; add a source first."
     return "I found nothing that clearly answers this." if is_near else "I found nothing that answers this."

@@ -6,7 +6,7 @@ from wellread.agent.citations import Citations
 from wellread.agent.excerpts import Excerpt
 from wellread.agent.judge import overall_risk
 from wellread.agent.scratchpad import Scratchpad
-from wellread.core.answers import Answer, AnswerStatus, Claim, Verdict
+from wellread.core.answers import Answer, AnswerStatus, Claim, PendingCall, Verdict
 from wellread.core.events import Finished, Wrote
 
 
@@ -20,6 +20,16 @@ class Draft:
         self._risks: list[float] = []
         self._citations = Citations()
         self._after_block = False
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self._text)
+
+    def has_said(self, text: str) -> bool:
+        return text in self._text
+
+    def cites(self, quote: Excerpt) -> bool:
+        return self._citations.number_of(quote) is not None
 
     def claim(
         self, text: str, quotes: Sequence[Excerpt], verdict: Verdict, risk: float = 0.0, gap: str = "\n\n"
@@ -56,7 +66,9 @@ class Draft:
         self._text += text
         return Wrote(text)
 
-    def finish(self, status: AnswerStatus, choices: tuple[str, ...] = ()) -> Finished:
+    def finish(
+        self, status: AnswerStatus, choices: tuple[str, ...] = (), pending: PendingCall | None = None
+    ) -> Finished:
         task = self.notes.task
         answer = Answer(
             id=task.id,
@@ -71,5 +83,6 @@ class Draft:
             steps=self.notes.steps(),
             usage=self.notes.usage(),
             choices=choices,
+            pending=pending,
         )
         return Finished(answer)

@@ -15,6 +15,7 @@ from wellread.agent.likeness import Likeness
 from wellread.agent.nearness import Gauge
 from wellread.agent.packing import pack
 from wellread.agent.paragraphs import paragraphs
+from wellread.agent.scratchpad import is_text
 from wellread.agent.worth import worths
 from wellread.core.answers import Evidence
 from wellread.core.events import ToolFinished
@@ -127,7 +128,7 @@ def _by_section(results: Sequence[ToolFinished]) -> list[_Found]:
     passages: dict[tuple[str, str], dict[str, Evidence]] = defaultdict(dict)
     leads: dict[tuple[str, str], float] = {}
     for order, result in enumerate(results):
-        for item in result.evidence:
+        for item in filter(is_text, result.evidence):
             passages[item.place].setdefault(item.markdown, item)
             leads[item.place] = _lead(item, leads.get(item.place), is_later=order > 0)
     return [_Found(passages[place], leads[place]) for place in passages]

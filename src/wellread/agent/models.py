@@ -136,11 +136,31 @@ class Models:
                 failed = self._queue.pop(0)
                 yield Decided("model", self._queue[0], f"{failed} failed: {error}")
 
+    def are_present(self) -> bool:
+        """It loads one, so ask only when about to use it. One that cannot be loaded is an error."""
+        with self._budget.paused():
+            return any(self._lineup.get(spec) for spec in self._queue)
+
+    def insist(
+        self, purpose: Purpose, messages: Sequence[Message], max_tokens: int, schema: Schema | None = None
+    ) -> Steps[str | None]:
+        """As `consult`, for work that the question cannot do without: a model that is down is an error."""
+        return (yield from self._reply(purpose, messages, max_tokens, schema, (OutOfTime, PromptTooLong)))
+
     def consult(
         self, purpose: Purpose, messages: Sequence[Message], max_tokens: int, schema: Schema | None = None
     ) -> Steps[str | None]:
         """The whole reply, for work that the question can do without."""
+        return (yield from self._reply(purpose, messages, max_tokens, schema, (ModelError,)))
 
+    def _reply(
+        self,
+        purpose: Purpose,
+        messages: Sequence[Message],
+        max_tokens: int,
+        schema: Schema | None,
+        excused: tuple[type[ModelError], ...],
+    ) -> Steps[str | None]:
         def listen(call: Call) -> Steps[str | None]:
             try:
                 reply = "".join(call.pieces(messages, max_tokens, schema))
@@ -152,9 +172,11 @@ class Models:
             yield self._notes.record(call.finished())
             return reply
 
+        if earlier := self._notes.replayed(purpose):
+            return earlier.reply
         if self._budget.spent():
             return None
         try:
             return (yield from self.attempt(purpose, listen))
-        except ModelError:
+        except excused:
             return None

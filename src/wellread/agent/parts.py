@@ -15,6 +15,13 @@ _CONJUNCT = re.compile(
     rf"|[,;] (?:and|also,?) (?={_OPENER}\b)",
     re.IGNORECASE,
 )
+_ORDER = r"(?:give|tell|show|list|find|look|check|convert|calculate|work out|has|have|whats)"
+_ANOTHER_REQUEST = re.compile(
+    rf"[?.,;] (?:and )?(?:also|then|plus),? | and (?:also|then) |(?:[?.,;] (?:and )?| and )(?={_ORDER}\b)"
+    rf"|(?:\? |[.,;]? and )(?={_OPENER}\b)",
+    re.IGNORECASE,
+)
+_LEAD_IN = re.compile(r"^(?:two|three|a few) (?:things|questions): ", re.IGNORECASE)
 _GREETING = re.compile(r"^(?:hi|hello|hey)(?: \w+)?[,!] (?=\w+ \w+)", re.IGNORECASE)
 _REQUEST = re.compile(r"^(?:also,? |and )?(?:please )?(?:tell|give) me (the .+?)[.?]?$", re.IGNORECASE)
 _ASKS = re.compile(rf"\W*(?:\w+ )?{_OPENER}\b", re.IGNORECASE)
@@ -51,6 +58,17 @@ def questions_in(text: str) -> list[str]:
         part = rewritten.text if rewritten else clause
         found.append(part[0].upper() + part[1:])
     return list(dict.fromkeys(found))
+
+
+def requests_in(text: str) -> list[str]:
+    """A looser split, which takes orders too. It is right only if the parts prove to be of different kinds."""
+    parts = [_LEAD_IN.sub("", part.strip(" ?.,")) for part in _ANOTHER_REQUEST.split(text)]
+    is_split = 1 < len(parts) <= MOST_PARTS and all(len(part.split()) >= 2 for part in parts)
+    return (
+        [f"{part[0].upper()}{part[1:]}{'?' * bool(_ASKS.match(part))}" for part in parts]
+        if is_split
+        else [text]
+    )
 
 
 def sides_of(question: str) -> list[str]:

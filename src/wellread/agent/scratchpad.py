@@ -6,9 +6,11 @@ from typing import TypeVar
 
 from wellread.agent.actions import CallTool
 from wellread.core.answers import Evidence, Step, Usage
-from wellread.core.events import Event, ModelFinished, Started, ToolFinished, ToolStarted, Understood
+from wellread.core.events import Event, ModelFinished, Purpose, Started, ToolFinished, ToolStarted, Understood
 
 Recorded = TypeVar("Recorded", bound=Event)
+
+_REPLAYED = ("sql", "step", "plan", "reflect", "rewrite")
 
 
 class Scratchpad:
@@ -18,10 +20,25 @@ class Scratchpad:
         """What the run had done when it was cut short, if it is being resumed."""
         self._events = list(earlier)
         self._started = time.perf_counter()
+        self._to_replay = [
+            each
+            for each in earlier
+            if isinstance(each, ModelFinished) and each.purpose in _REPLAYED and not each.error
+        ]
 
     def record(self, event: Recorded) -> Recorded:
         self._events.append(event)
         return event
+
+    @property
+    def events(self) -> Sequence[Event]:
+        return self._events
+
+    def replayed(self, purpose: Purpose) -> ModelFinished | None:
+        """What the model said at this point before the run was cut short, so that it takes the same way."""
+        if found := next((each for each in self._to_replay if each.purpose == purpose), None):
+            self._to_replay.remove(found)
+        return found
 
     @property
     def question(self) -> str:
@@ -45,10 +62,10 @@ class Scratchpad:
 
     @property
     def evidence(self) -> list[Evidence]:
-        """In the order found, each text once."""
+        """The passages and pages in the order found, each text once."""
         distinct: dict[str, Evidence] = {}
         for result in self.results:
-            for item in result.evidence:
+            for item in filter(is_text, result.evidence):
                 distinct.setdefault(item.in_context, item)
         return list(distinct.values())
 
@@ -73,6 +90,11 @@ class Scratchpad:
             seconds=round(time.perf_counter() - self._started, 3),
             cost=round(sum(costs), 8) if calls and len(costs) == len(calls) else None,
         )
+
+
+def is_text(item: Evidence) -> bool:
+    """As opposed to what a tool has worked out."""
+    return item.kind in ("passage", "web")
 
 
 def milliseconds_since(start: float) -> int:

@@ -5,7 +5,7 @@ from wellread.calculation.conversion import convert_units
 from wellread.calculation.date_requests import dates
 from wellread.calculation.recognition import recognise
 from wellread.calculation.sandbox import run_python
-from wellread.calculation.units import is_unit, quantities_in
+from wellread.calculation.units import is_unit, quantities_in, quantity_to_convert
 from wellread.calculation.worked import Worked
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "dates",
     "is_unit",
     "quantities_in",
+    "quantity_to_convert",
     "recognise",
     "run_python",
 ]

@@ -1,6 +1,7 @@
 """Everyday units, and quantities of them. A word list, because loading pint takes half a second."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -116,6 +117,13 @@ def quantities_in(text: str, like: str) -> list[str]:
         if wanted and kind_of(quantity) == wanted.kind:
             found.append(quantity)
     return found
+
+
+def quantity_to_convert(texts: Iterable[str], unit: str) -> str | None:
+    """The one quantity of that kind in the first text that has any, unless it is in that unit already."""
+    found = next(filter(None, (quantities_in(text, unit) for text in texts)), [])
+    is_wanted = len(found) == 1 and [unit_named(name) for _, name in parts_of(found[0])] != [unit_named(unit)]
+    return found[0] if is_wanted else None
 
 
 def _quantity_at(text: str) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from wellread.convert import writing
 from wellread.convert.decoding import decode
 from wellread.convert.definitions import Definition, find_definitions
 from wellread.convert.languages import language_of
@@ -13,6 +12,7 @@ from wellread.core.documents import Document
 from wellread.core.errors import Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text import writing
 
 _DECLARED_ENCODING = re.compile(rb"""coding[:=]\s*["']?([-\w.]+)""")
 _INTRODUCTION = re.compile(

@@ -10,7 +10,7 @@ from datetime import datetime
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from wellread.convert import ocr, writing
+from wellread.convert import ocr
 from wellread.convert.archives import damaged, open_archive
 from wellread.convert.html.metadata import parse_date
 from wellread.convert.html.page import Page, read_page
@@ -19,6 +19,7 @@ from wellread.core.documents import Document
 from wellread.core.errors import Unreadable, install_command
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text import writing
 
 _CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"

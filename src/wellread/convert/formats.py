@@ -6,6 +6,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from wellread import postgres
 from wellread.convert.decoding import decode
 from wellread.convert.languages import language_of
 from wellread.core.errors import Unreadable, Unsupported
@@ -73,6 +74,7 @@ _MARKED_UP_SHEET = _Kind("tables.markup", "an HTML or XML table", "")
 _KINDS = (
     _MIME,
     *(_HTML, _MARKDOWN, _TEXT, _CODE, _DELIMITED, _PDF, _DOCX, _PPTX, _EPUB, _WORKBOOK, _SQLITE, _IMAGE),
+    _Kind("tables.live", "a database", "", postgres.SCHEMA_TYPE),
     _Kind("svg", "an SVG drawing", ".svg", "image/svg+xml"),
     _Kind("rst", "reStructuredText", ".rst .rest", "text/x-rst"),
     _Kind("jsonl", "JSON Lines", ".jsonl .ndjson .jsonlines", "application/jsonl application/x-ndjson"),

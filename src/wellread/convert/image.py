@@ -5,13 +5,14 @@ from itertools import count
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from wellread.convert import ocr, writing
+from wellread.convert import ocr
 from wellread.convert.pdf.markdown import write_pages
 from wellread.convert.pdf.scans import scanned_page
 from wellread.core.documents import Document
 from wellread.core.errors import Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text import writing
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
-from wellread.convert import writing
 from wellread.convert.decoding import decode
 from wellread.convert.markdown import parse_date
 from wellread.convert.tables.records import document_from_records
@@ -16,6 +15,7 @@ from wellread.core.documents import Document
 from wellread.core.errors import Unreadable
 from wellread.core.settings import Settings
 from wellread.core.sources import Failure, Resource
+from wellread.text import writing
 
 _TEXT_KEYS = ("text", "page_content", "contents", "content", "body", "markdown")
 _MAX_COLUMNS = 200  # rows with more names than this among them are not records of one kind

@@ -14,10 +14,10 @@ import yaml
 from wellread.convert.decoding import decode
 from wellread.convert.mdx import without_jsx
 from wellread.convert.tables import dates
-from wellread.convert.writing import prose
 from wellread.core.documents import Document
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text.writing import prose
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _DATE_KEYS = ("lastmod", "last_modified_at", "last_updated", "updated", "modified", "date", "ms.date")

@@ -6,7 +6,6 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 from typing import cast
 
-from wellread.convert import writing
 from wellread.convert.decoding import decode
 from wellread.convert.html.metadata import parse_date
 from wellread.convert.html.page import Page, read_page
@@ -15,6 +14,7 @@ from wellread.core.documents import Document
 from wellread.core.errors import Unreadable
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text import writing
 
 _SHOWN_HEADERS = ("From", "To", "Cc", "Date")
 

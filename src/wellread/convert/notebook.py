@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from wellread.convert import writing
 from wellread.convert.decoding import decode
 from wellread.convert.markdown import fenced_lines, title_of, without_embedded_files
 from wellread.core.documents import Document
 from wellread.core.errors import Unreadable
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text import writing
 
 _Json = dict[str, Any]
 

@@ -16,10 +16,11 @@ from urllib.parse import quote, unquote
 
 from lxml import etree
 
-from wellread.convert import ocr, writing
+from wellread.convert import ocr
 from wellread.convert.archives import damaged, open_archive
 from wellread.core.errors import Unreadable
 from wellread.core.settings import Settings
+from wellread.text import writing
 
 Element = Any
 """lxml's stubs cannot say that a child is an element, or that an attribute is text."""

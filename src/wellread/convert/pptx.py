@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from wellread.convert import ocr, writing
+from wellread.convert import ocr
 from wellread.convert.drawings import graphic_text
 from wellread.convert.office import (
     Element,
@@ -25,6 +25,7 @@ from wellread.core.documents import Document
 from wellread.core.errors import Unreadable, Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text import writing
 
 _TITLES = {"title", "ctrTitle"}
 _FURNITURE = {"sldNum", "ftr", "hdr", "dt", "sldImg"}

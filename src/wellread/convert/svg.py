@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from wellread.convert import writing
 from wellread.convert.decoding import decode
 from wellread.core.documents import Document
 from wellread.core.errors import Unreadable, Unsupported
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text import writing
 
 _DRAWN = ("text", "foreignObject")  # diagram tools put their labels in HTML inside the second
 _DESCRIBING = ("title", "desc")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from wellread.convert.decoding import decode
-from wellread.convert.writing import prose
 from wellread.core.documents import Document
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
+from wellread.text.writing import prose
 
 
 def convert(resource: Resource, settings: Settings) -> Iterator[Document]:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 SearchMode = Literal["auto", "keyword", "vector", "hybrid"]
-Strategy = Literal["auto", "plain"]
+Strategy = Literal["auto", "plain", "react", "plan"]
 EvidenceKind = Literal["passage", "rows", "web", "tool"]
 Verdict = Literal["supported", "unsupported", "contradicted", "unchecked"]
 AnswerStatus = Literal["answered", "unknown", "clarify", "needs_approval"]
@@ -156,6 +156,12 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True)
+class PendingCall:
+    tool_name: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
     id: str
     session: str
@@ -170,6 +176,8 @@ class Answer:
     usage: Usage
     choices: tuple[str, ...] = ()
     """With the status `clarify`: the question again, made precise for each thing that it may be about."""
+    pending: PendingCall | None = None
+    """With the status `needs_approval`: the call that waits for a person."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,14 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from wellread.core.answers import Answer, Evidence, Strategy
+from wellread.core.plans import Plan
+from wellread.core.users import User
 
-Purpose = Literal["answer", "rewrite", "split", "follow_up", "summary", "critique", "revise", "rework"]
+Purpose = Literal[
+    "answer", "rewrite", "split", "follow_up", "summary", "critique", "revise", "rework",
+    "sql", "step", "plan", "reflect",
+]  # fmt: skip
+Fault = Literal["unknown tool", "wrong arguments", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +24,11 @@ class Started:
     strategy: Strategy = "auto"
     brief: bool = False
     sources: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    """What the asker limited it to, if anything."""
+    plan: Plan | None = None
+    """The asker's own."""
+    user: User | None = None
     type: Literal["started"] = "started"
 
 
@@ -37,10 +48,32 @@ class Understood:
 class Decided:
     """A choice that the agent made, and why."""
 
-    about: Literal["route", "evidence", "model", "prompt", "check", "budget"]
+    about: Literal[
+        "route", "evidence", "model", "prompt", "check", "budget", "strategy", "step", "reflection"
+    ]
     choice: str
     reason: str
     type: Literal["decided"] = "decided"
+
+
+@dataclass(frozen=True, slots=True)
+class Planned:
+    plan: Plan | None
+    """None if what the model wrote is no plan at all."""
+    faults: tuple[str, ...] = ()
+    """A plan that has any is not run."""
+    type: Literal["planned"] = "planned"
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    """A person's word on a call to a tool that writes."""
+
+    tool_name: str
+    arguments: dict[str, Any]
+    approved: bool
+    by: str
+    type: Literal["reviewed"] = "reviewed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +91,11 @@ class ToolFinished:
     unknown_names: tuple[str, ...] = ()
     """Names in the query that appear nowhere in what was searched."""
     error: str | None = None
+    fault: Fault | None = None
+    values: tuple[str, ...] = ()
+    """Where it worked something out: the result, or one for each row."""
+    origins: tuple[int, ...] = ()
+    """The versions of the documents behind evidence that has no pin."""
     type: Literal["tool_finished"] = "tool_finished"
 
 
@@ -102,6 +140,8 @@ Event = (
     Started
     | Understood
     | Decided
+    | Planned
+    | Reviewed
     | ToolStarted
     | ToolFinished
     | ModelStarted

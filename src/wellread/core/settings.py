@@ -3,19 +3,25 @@
 import difflib
 import os
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import platformdirs
 
 from wellread.core.errors import UsageError
+from wellread.core.tools import McpServer
 
 Fusion = Literal["score", "rank"]
 
 MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
-_MAY_BE_ZERO = {"overlap_tokens", "keep_versions", "max_redirects", "hops", "corrections", "min_confidence"}
+_MAY_BE_ZERO = {
+    *("overlap_tokens", "keep_versions", "max_redirects", "hops"),
+    *("corrections", "min_confidence", "sql_repairs"),
+}
+_LISTS = ("tools", "functions", "web_allow")
 _SMALLEST_PASSAGE = 32
 PAPER = "paper"
 """As a `model`, the pair in Agarwal's "From Retrieval to Reasoning"."""
@@ -54,6 +60,9 @@ class Settings:
     critique: Literal["auto", "always", "never"] = "auto"
     history_tokens: int = 300
 
+    tools: tuple[str, ...] = ()
+    functions: tuple[str | Callable[..., Any], ...] = ()
+    mcp_servers: dict[str, McpServer] = field(default_factory=dict)
     sql_rows: int = 50
     sql_seconds: float = 10.0
     sql_repairs: int = 2
@@ -91,6 +100,9 @@ class Settings:
             ):
                 least = "0 or more" if setting.name in _MAY_BE_ZERO else "more than 0"
                 raise UsageError(f"The setting {setting.name} is {value}; make it {least}.")
+        for name, server in self.mcp_servers.items():
+            if bool(server.command) == bool(server.url):
+                raise UsageError(f"The MCP server {name} needs a command or a url; give it one of the two.")
         if self.min_confidence > 1:
             raise UsageError("The setting min_confidence is a chance; make it from 0 to 1.")
         if self.passage_tokens < _SMALLEST_PASSAGE:
@@ -114,6 +126,9 @@ def load_settings(**given: object) -> Settings:
         values = {"strong_model": _PAPER_STRONG_MODEL} | values | {"model": _PAPER_MODEL}
     if "cache" in values:
         values["cache"] = Path(str(values["cache"])).expanduser().absolute()
+    for name in _LISTS:
+        if isinstance(listed := values.get(name), str):
+            values[name] = [each.strip() for each in listed.split(",") if each.strip()]
 
     for name in values.keys() - set(names):
         close = difflib.get_close_matches(name, names, n=1)
@@ -123,6 +138,9 @@ def load_settings(**given: object) -> Settings:
         return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
+        if first["loc"][0] == "mcp_servers":  # its values may be secret
+            place = ".".join(map(str, first["loc"]))
+            raise UsageError(f"The setting {place} is wrong. {first['msg']}.") from None
         raise UsageError(f"The setting {first['loc'][0]} is {first['input']!r}. {first['msg']}.") from None
 
 

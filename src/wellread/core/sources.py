@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, Protocol
 
-SourceKind = Literal["file", "folder", "site", "git"]
+SourceKind = Literal["file", "folder", "site", "git", "database"]
 Render = Literal["auto", "always", "never"]
 
 

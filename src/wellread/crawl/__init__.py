@@ -1,7 +1,8 @@
-"""Turns a source (a file, a folder, a git repository or a site) into resources."""
+"""Turns a source (a file, a folder, a git repository, a site or a database) into resources."""
 
 from collections.abc import Callable
 
+from wellread import postgres
 from wellread.core.errors import SourceError
 from wellread.core.settings import Settings
 from wellread.core.sources import Reader, SourceOptions
@@ -25,6 +26,11 @@ def open_reader(
 
         return SiteReader(spelling.strip(), options, settings, wants=wants, images=images)
 
+    if postgres.is_url(uri):
+        from wellread.crawl.database import DatabaseReader
+
+        return DatabaseReader(uri, spelling.strip(), settings)
+
     from wellread.crawl.files import FileReader
     from wellread.crawl.folder import FolderReader
     from wellread.crawl.git import GitReader, is_bare_repository
@@ -32,7 +38,7 @@ def open_reader(
     if remote := repository(spelling):
         return GitReader(remote, options, settings, wants=wants)
     if not uri.startswith("file:"):
-        raise SourceError(f"Cannot read {uri}; give a path, an http(s) URL or a git URL.")
+        raise SourceError(f"Cannot read {uri}; give a path, or an http(s), git or postgresql URL.")
     path = local_path(uri)
     try:
         path.stat()

@@ -57,9 +57,9 @@ def _purge(db: Connection, document_ids: list[int]) -> None:
     """A run that cites them goes. One that only came across them keeps its answer, and loses its trace."""
     saw = select(run_documents.c.run_id).where(run_documents.c.document_id.in_(document_ids))
     cited = select(citations.c.run_id).join(versions).where(versions.c.document_id.in_(document_ids))
-    db.execute(
-        delete(runs).where(runs.c.id.in_(cited) | (runs.c.id.in_(saw) & (runs.c.status != "answered")))
-    )
+    unpinned = select(citations.c.run_id).where(citations.c.kind.in_(["rows", "tool"]))
+    may_hold_them = (runs.c.status != "answered") | runs.c.id.in_(unpinned)
+    db.execute(delete(runs).where(runs.c.id.in_(cited) | (runs.c.id.in_(saw) & may_hold_them)))
     db.execute(delete(events).where(events.c.run_id.in_(saw), events.c.type.not_in(["started", "finished"])))
     db.execute(delete(documents).where(documents.c.id.in_(document_ids)))
     changes.log(db, "removed", document_ids)

@@ -1,12 +1,12 @@
 """Each question's run: its events in order, from which it can be shown again or resumed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, true, update
 
-from wellread.core.answers import Answer, Citation, Evidence
+from wellread.core.answers import Answer
 from wellread.core.errors import NotFound, UsageError
 from wellread.core.events import Event, Finished, ModelFinished, Started, ToolFinished, Understood
 from wellread.core.users import User
@@ -36,6 +36,28 @@ def record(db: Connection, run_id: str, user: User, event: Event) -> None:
             run_id=run_id, position=following.scalar_subquery(), type=event.type, at=now(), payload=payload
         )
     )
+
+
+def reopen(db: Connection, run_id: str, waiting: Finished) -> bool:
+    """Take up a run that waits for approval of this very call. Of several who try at once, one succeeds."""
+    last = select(events.c.payload).where(events.c.run_id == run_id).order_by(events.c.position.desc())
+    if (payload := db.scalar(last.limit(1))) is None or revived(payload) != waiting:
+        return False
+    still_waiting = update(runs).where(runs.c.id == run_id, runs.c.status == "needs_approval")
+    return bool(db.execute(still_waiting.values(status="running")).rowcount)
+
+
+def waiting(db: Connection, user: User) -> list[str]:
+    """The runs that wait for approval, oldest first."""
+    found = select(runs.c.id).where(runs.c.status == "needs_approval", readable(user))
+    return list(db.scalars(found.order_by(runs.c.started_at)))
+
+
+def origins(db: Connection, run_ids: Iterable[str]) -> list[int]:
+    """A version of each document whose text may be in these runs."""
+    behind = select(run_documents.c.document_id).where(run_documents.c.run_id.in_(list(run_ids)))
+    latest = select(func.max(versions.c.id)).where(versions.c.document_id.in_(behind))
+    return list(db.scalars(latest.group_by(versions.c.document_id)))
 
 
 def trace(db: Connection, run_id: str, user: User) -> list[Event]:
@@ -75,10 +97,14 @@ def revived(payload: object) -> Event:
 def _note_origins(db: Connection, run_id: str, event: Event) -> bool:
     """Note whose text the event may hold. False if some of that has been erased since it was read."""
     match event:
-        case ToolFinished(evidence=evidence):
-            return _note_pinned(db, run_id, evidence)
-        case Finished(answer):
-            _note_pinned(db, run_id, answer.citations)  # a reworked answer cites without searching
+        case ToolFinished(evidence=evidence, origins=origins):
+            return _note_versions(
+                db, run_id, {*origins, *(each.pin.version for each in evidence if each.pin)}
+            )
+        case Finished(answer):  # a reworked answer cites without searching
+            _note_versions(db, run_id, {each.pin.version for each in answer.citations if each.pin})
+            if not any(step.tool_name for step in answer.steps) and not all(c.pin for c in answer.citations):
+                return _note_borrowed(db, run_id, answer.text)
         case Understood(question, summary):
             return _note_borrowed(db, run_id, f"{question}\n{summary}")
         case ModelFinished(reply=reply) if event.purpose in _MADE_FROM_EARLIER_TURNS:
@@ -86,8 +112,7 @@ def _note_origins(db: Connection, run_id: str, event: Event) -> bool:
     return True
 
 
-def _note_pinned(db: Connection, run_id: str, quotes: Sequence[Evidence | Citation]) -> bool:
-    pinned = {quote.pin.version for quote in quotes if quote.pin}
+def _note_versions(db: Connection, run_id: str, pinned: set[int]) -> bool:
     owners = db.scalars(select(versions.c.document_id).where(versions.c.id.in_(pinned))).all()
     _note(db, run_id, owners)
     return len(owners) == len(pinned)

@@ -1,6 +1,7 @@
 """A user's sessions, read back from their runs."""
 
 from collections import defaultdict
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, and_, func, select
 
@@ -26,6 +27,14 @@ def history(db: Connection, session: str, user: User, before: str) -> History:
     # The count is too high once some of those turns have been erased, and must not hide the last turn.
     turns = _latest_turns(db, earlier & readable(user), min(max(total - summarised, 1), MOST_TURNS))
     return History(turns, summary, total - len(turns))
+
+
+def answered(db: Connection, user: User, most: int) -> list[tuple[Turn, datetime]]:
+    """The user's own latest answered turns, in any session, each with when it was asked."""
+    among = and_(_finished_by(user), readable(user), runs.c.status == "answered")
+    latest = select(runs.c.id, runs.c.started_at).where(among).order_by(runs.c.started_at.desc()).limit(most)
+    asked_at = {run.id: run.started_at for run in db.execute(latest)}
+    return [(turn, asked_at[turn.id]) for turn in _latest_turns(db, runs.c.id.in_(asked_at), most)]
 
 
 def overview(db: Connection, user: User) -> list[Session]:

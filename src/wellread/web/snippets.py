@@ -3,7 +3,7 @@
 import html
 import re
 
-from wellread.convert.writing import prose
+from wellread.text.writing import prose
 
 # Tags go by name, so that `vector<int>` and `a<b and c>d` stay.
 _TAG = r"</?(?:{})(?:\s[^<>=]*=[^<>]*)?\s*/?>"

@@ -1,6 +1,6 @@
 """The tools that a planner can call. Each is bound to the asking user before the loop gets it."""
 
-from wellread.agent.tools.documents import document_tools
-from wellread.agent.tools.toolbox import Findings, Tool, Toolbox
+from wellread.agent.tools.tool import Findings, Tool
+from wellread.agent.tools.toolbox import Toolbox
 
-__all__ = ["Findings", "Tool", "Toolbox", "document_tools"]
+__all__ = ["Findings", "Tool", "Toolbox"]

@@ -1,22 +1,15 @@
 """The tools that read the library."""
 
-from typing import Annotated
-
-from pydantic import Field
-
-from wellread.agent.tools.toolbox import Findings, Tool
+from wellread.agent.tools.tool import Count, Findings, Tool, Words, built_in
 from wellread.core.answers import SearchMode
 from wellread.search.browsing import Browser
 from wellread.search.searcher import Searcher
 from wellread.text.language import names_to_find
 
-Words = Annotated[str, Field(min_length=1)]
-Count = Annotated[int, Field(ge=1, le=20)]
-
 
 def document_tools(searcher: Searcher) -> list[Tool]:
     def search(query: Words, mode: SearchMode = "auto", k: Count = 8) -> Findings:
-        """Find passages by keyword, by vector, by both (hybrid), or by both and the graph (auto)."""
+        """Search the user's own documents: manuals, policies and notes."""
         evidence = tuple(searcher.search(query, k, mode))
         if mode != "auto":
             return Findings(evidence)
@@ -31,4 +24,4 @@ def document_tools(searcher: Searcher) -> list[Tool]:
         """Find where a name is defined, and what the graph joins to it."""
         return Findings(tuple(Browser(searcher).neighbours(name, k)))
 
-    return [search, read_section, neighbours]
+    return built_in("documents", search, read_section, neighbours)

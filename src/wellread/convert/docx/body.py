@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal
 
-from wellread.convert import writing
 from wellread.convert.docx.numbering import Numbering
 from wellread.convert.docx.runs import Runs, note_mark
 from wellread.convert.docx.styles import Styles
@@ -23,6 +22,7 @@ from wellread.convert.office import (
     value,
 )
 from wellread.core.settings import Settings
+from wellread.text import writing
 
 _WRAPPERS = {"sdt", "sdtContent", "customXml", "ins", "moveTo", "AlternateContent", "Choice"}
 _MARKDOWN_NUMBER = re.compile(r"\d+[.)]")

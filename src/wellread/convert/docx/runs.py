@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from wellread.convert import writing
 from wellread.convert.docx.styles import Styles
 from wellread.convert.office import (
     Element,
@@ -18,6 +17,7 @@ from wellread.convert.office import (
     name_of,
     value,
 )
+from wellread.text import writing
 
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "Fallback", "rt"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}

@@ -6,10 +6,10 @@ from enum import Enum, auto
 
 from selectolax.lexbor import LexborNode
 
-from wellread.convert import writing
 from wellread.convert.html.blocks import Block, Kind
 from wellread.convert.html.content import stands_alone
 from wellread.convert.html.writer import Attributes, Rule, Writer, tidy
+from wellread.text import writing
 
 _LINE_CLASSES = frozenset({"line", "token-line", "code-line", "ec-line", "cm-line", "hljs-ln-line"})
 _LINE_TAGS = frozenset({"div", "p", "li", "tr"})

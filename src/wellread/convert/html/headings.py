@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
 
-from wellread.convert import writing
 from wellread.convert.html import containers
 from wellread.convert.html.blocks import FLOWING, Block, Kind
 from wellread.convert.html.inline import EMPHASIS, IMAGE, LINK
 from wellread.convert.html.writer import Attributes, Rule, Writer
+from wellread.text import writing
 
 # DocBook puts three wrappers between a section and its heading.
 _MOST_WRAPPERS = 5

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
-from wellread.convert import writing
 from wellread.convert.html.blocks import FLOWING, Block, Kind, run_in_labels, with_colon
 from wellread.convert.html.headings import heading_block, own_anchor, title_of
 from wellread.convert.html.inline import EMPHASIS
 from wellread.convert.html.writer import Attributes, Rule, Writer
+from wellread.text import writing
 
 # A heading is repeated in every passage under it, so a longer signature is cut short there.
 _LONGEST_TERM = 80

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from wellread.convert import writing
 from wellread.convert.html.blocks import GAP, Block, Kind
 from wellread.convert.html.code import is_gutter
 from wellread.convert.html.writer import Attributes, Rule, Writer, tidy
+from wellread.text import writing
 
 # Spans and padding may multiply a table's cells this much, beyond a size that is harmless anyway.
 _MOST_GROWTH = 20

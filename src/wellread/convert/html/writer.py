@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 
 from selectolax.lexbor import LexborNode
 
-from wellread.convert import writing
 from wellread.convert.html.addresses import Addresses
 from wellread.convert.html.blocks import GAP, Block, Kind
 from wellread.convert.html.clutter import Clutter, Verdict
 from wellread.convert.html.parsing import TooDeep
+from wellread.text import writing
 
 Attributes = Mapping[str, str | None]
 Rule = Callable[["Writer", LexborNode, Attributes], None]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from wellread.convert import writing
 from wellread.convert.pdf.blocks import Block, Body, Code, Paragraph, blocks_of, runs_on
 from wellread.convert.pdf.furniture import without_furniture
 from wellread.convert.pdf.geometry import FIGURES, Figure, Grid, Page, commonest_size
@@ -13,6 +12,7 @@ from wellread.convert.pdf.headings import shown_title, with_headings
 from wellread.convert.pdf.hyphens import Unwrapper
 from wellread.convert.pdf.links import with_links
 from wellread.convert.pdf.ruled_tables import with_ruled_tables
+from wellread.text import writing
 
 if TYPE_CHECKING:
     from wellread.convert.pdf.file import Bookmark

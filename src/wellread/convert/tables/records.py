@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from wellread.convert import writing
 from wellread.convert.tables.cells import Stored
 from wellread.convert.tables.columns import typed_table
 from wellread.convert.tables.numbers import MAX_DIGITS, Number
 from wellread.convert.tables.sheets import tidy
 from wellread.core.documents import Document
+from wellread.text import writing
 
 
 def document_from_records(uri: str, name: str, records: Sequence[Mapping[str, object]]) -> Document:

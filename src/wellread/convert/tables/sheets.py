@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from wellread.convert import writing
 from wellread.convert.tables.cells import Row, filled
 from wellread.convert.tables.columns import distinct_names, typed_table
 from wellread.convert.tables.headers import column_names
 from wellread.convert.tables.layout import Region, find_tables
 from wellread.convert.tables.totals import total_rows
 from wellread.core.documents import Document, Table
+from wellread.text import writing
 
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 _RULE = re.compile(r":?[-=]{3,}:?")

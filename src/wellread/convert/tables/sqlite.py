@@ -8,12 +8,12 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import count
 
-from wellread.convert import writing
 from wellread.convert.tables.columns import distinct_names
 from wellread.core.documents import Cell, Column, ColumnType, Document, Table
-from wellread.core.errors import Unreadable
+from wellread.core.errors import Unreadable, Unsupported
 from wellread.core.settings import MEGABYTE, Settings
 from wellread.core.sources import Resource
+from wellread.text import writing
 
 _Value = str | int | float | bytes | None
 
@@ -27,6 +27,8 @@ _TEXT_TYPES: dict[ColumnType, re.Pattern[str]] = {
     "date": re.compile(r"\d{4}-\d\d-\d\d"),
     "datetime": re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*"),
 }
+# A catalog holds every user's documents and questions, and must never be open to their SQL.
+_OUR_OWN = {"holdings", "passages", "run_documents", "source_groups"}
 _DAMAGED = "the database is cut short or damaged; copy it again, or repair it with sqlite3's .recover"
 
 
@@ -43,7 +45,10 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
         )
     try:
         with closing(_open(resource.content, settings)) as database:
-            for name, is_view in _contents(database):
+            contents = _contents(database)
+            if {name for name, _ in contents} >= _OUR_OWN:
+                raise Unsupported("a wellread catalog")
+            for name, is_view in contents:
                 try:
                     table, blobs = _table(database, name, _select(database, name, is_view, settings))
                 except _LeftOut as reason:

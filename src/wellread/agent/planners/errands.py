@@ -1,0 +1,137 @@
+"""Carries out one request with one kind of tool, and says what came of it. Every planner works by these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from wellread.agent.actions import CallTool
+from wellread.agent.dossier import Dossier
+from wellread.agent.grading import Grader
+from wellread.agent.models import Models
+from wellread.agent.outcomes import Outcome
+from wellread.agent.planners import signs
+from wellread.agent.planners.bearings import crossing
+from wellread.agent.planners.moves import Moves, result_of, results_of
+from wellread.agent.planners.querying import Querying
+from wellread.agent.planners.research import SURE, readings
+from wellread.agent.scratchpad import Scratchpad, is_text
+from wellread.agent.tools import Toolbox
+from wellread.core.events import Decided, ToolFinished
+from wellread.core.settings import Settings
+
+if TYPE_CHECKING:
+    from wellread.sql.tables import Tables
+
+TABLES = "tables"
+"""To a planner it is a tool that takes a question. It comes to `find_tables`, a model's SQL, and `sql`."""
+REFUSED = "refused"
+PAGES_READ = 2
+SENTENCES_READ = 3
+WORTH_FOLLOWING = 0.25  # the confidence from which a sentence that names a row is taken to mean it
+
+
+@dataclass(frozen=True, slots=True)
+class Errands:
+    notes: Scratchpad
+    tools: Toolbox
+    tables: "Tables | None"
+    grader: Grader
+    models: Models
+    settings: Settings
+
+    def run(self, call: CallTool) -> Moves[Outcome]:
+        words = [each for each in call.arguments.values() if isinstance(each, str | int | float)]
+        request = " ".join(map(str, words)) or call.name
+        if call.name == TABLES and self.tables and list(call.arguments) == ["question"]:
+            if (found := crossing(request, self.tables)) and found.is_certain and not found.starts_in_tables:
+                return Outcome(request, trouble=f"The tables do not say which is {found.bridge.description}.")
+            return (yield from self.query(request))
+        result = yield from result_of(self.notes, call)
+        if result.error or not result.evidence:
+            return Outcome(request, trouble=result.error or "Nothing was found.")
+        if not is_text(result.evidence[0]):
+            trouble = "The query found no rows." if call.name == "sql" and not result.values else None
+            return Outcome(request, result=result.evidence[0], values=result.values, trouble=trouble)
+        asked = call.arguments.get("query") or call.arguments.get("about") or self.notes.question
+        return self.graded((yield from self._read_on(str(asked), result)))
+
+    def run_proposed(self, call: CallTool) -> Moves[Outcome]:
+        if objection := self.objection(call):
+            yield Decided("step", REFUSED, objection)
+            return Outcome(call.name, trouble=objection)
+        return (yield from self.run(call))
+
+    def search(self, query: str) -> Moves[Outcome]:
+        return (yield from self.run(CallTool("search", {"query": query})))
+
+    def web(self, query: str) -> Moves[Outcome]:
+        return (yield from self.run(CallTool("web_search", {"query": query})))
+
+    def query(self, question: str) -> Moves[Outcome]:
+        assert self.tables
+        querying = Querying(self.tables, self.models, self.settings.sql_repairs)
+        return (yield from querying.answer(self.notes, question))
+
+    def graded(self, dossier: Dossier) -> Outcome:
+        is_enough = dossier.confidence >= self.settings.min_confidence
+        values = (dossier.span.text,) if dossier.span and dossier.holding_the_span else ()
+        return Outcome(
+            dossier.question, dossier, None, values, None if is_enough else "Nothing found answers that."
+        )
+
+    def in_prose(self, question: str, searched: Sequence[ToolFinished]) -> Dossier | None:
+        """Tables are searched as text too. This grades the rest, and is None if there is none."""
+        tabular = {each.held.uri for each in self.tables.all} if self.tables else set()
+        kept = [
+            replace(
+                each,
+                evidence=tuple(item for item in each.evidence if item.uri.partition("#")[0] not in tabular),
+            )
+            for each in searched
+        ]
+        return self.grader.dossier(question, kept) if any(each.evidence for each in kept) else None
+
+    def as_a_row(self, outcome: Outcome) -> Outcome:
+        """With the row that its text names for its value, spelt as the tables spell it."""
+        dossier = outcome.dossier
+        if not (self.tables and dossier and dossier.confidence >= WORTH_FOLLOWING):
+            return outcome
+        given = {each.value for each in self.tables.pick(f"{self.notes.question} {outcome.request}").mentions}
+        best = sorted(dossier.graded, key=lambda each: (each.excerpt is not dossier.key, -each.worth))
+        for text in (*outcome.values, *(each.excerpt.text for each in best[:SENTENCES_READ])):
+            named = [
+                each for each in self.tables.mentions(text) if each.value not in given and each.names_a_row
+            ]
+            if named:
+                return replace(outcome, values=(named[0].value,), trouble=None)
+        return outcome
+
+    def _read_on(self, asked: str, result: ToolFinished) -> Moves[Dossier]:
+        """The rest of a section, or the page behind a snippet."""
+        dossier = self.in_prose(asked, [result]) or self.grader.dossier(asked, [result])
+        calls = readings(dossier) if self.tools.has("read_section") else []
+        if result.tool_name == "web_search" and dossier.confidence < SURE and self.tools.has("fetch"):
+            pages = (each.evidence.uri for each in dossier.sections[:PAGES_READ])
+            calls = [CallTool("fetch", {"url": uri, "about": asked}) for uri in pages]
+        more = yield from results_of(self.notes, calls)
+        if not any(each.evidence for each in more):
+            return dossier
+        fetched = {
+            item.uri.partition("#")[0] for each in more for item in each.evidence if item.kind == "web"
+        }
+        snippets = replace(
+            result, evidence=tuple(each for each in result.evidence if each.uri not in fetched)
+        )
+        return self.in_prose(asked, [*more, snippets] if fetched else [result, *more]) or dossier
+
+    def objection(self, call: CallTool) -> str | None:
+        """To a call that a model proposes. It may not make up a figure, or a URL to carry text away in."""
+        found = [item for result in self.notes.results for item in result.evidence]
+        seen = "\n".join([self.notes.task.question, *(f"{item.uri}\n{item.markdown}" for item in found)])
+        if call.name == "fetch" and (url := str(call.arguments.get("url"))) not in seen:
+            return f"{url} is not in the question or in anything found, so it was not fetched."
+        if call.name in ("calculate", "convert_units") and self.models.is_small:
+            known = signs.figures_in(seen) | signs.EVERYDAY_FIGURES
+            if made_up := signs.figures_in(" ".join(map(str, call.arguments.values()))) - known:
+                return f"{min(made_up):g} is not in the question or in anything found."
+        return None

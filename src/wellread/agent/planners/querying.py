@@ -1,0 +1,75 @@
+"""Has a model answer a question in SQL, and write it again if it fails."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from wellread.agent import prompts
+from wellread.agent.actions import CallTool
+from wellread.agent.models import Models
+from wellread.agent.outcomes import Outcome
+from wellread.agent.planners.moves import Moves, result_of
+from wellread.agent.planners.signs import is_about_a_period
+from wellread.agent.scratchpad import Scratchpad
+from wellread.llm import Message
+
+if TYPE_CHECKING:
+    from wellread.sql.picking import Pick
+    from wellread.sql.tables import Tables
+
+SQL_TOKENS, STRONG_SQL_TOKENS = 120, 600
+# The chance that a query which runs is still not what was asked. Measured on Spider for the small model.
+SMALL_RISK, SMALL_RISK_WITH_JOINS, STRONG_RISK = 0.25, 0.5, 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Querying:
+    tables: "Tables"
+    models: Models
+    repairs: int
+
+    def answer(self, notes: Scratchpad, question: str) -> Moves[Outcome]:
+        found = yield from result_of(notes, CallTool("find_tables", {"question": question}))
+        if found.error:
+            return Outcome(question, trouble=found.error)
+        pick, is_small = self.tables.pick(question), self.models.is_small
+        pick = pick if is_small and pick.relations else self.tables.widened(pick)
+        messages, tried = self._messages(pick), list[str]()
+        outcome = Outcome(question, trouble="Querying tables needs a chat model.")
+        while len(tried) <= self.repairs:
+            reply = yield from self.models.insist(
+                "sql", messages, SQL_TOKENS if is_small else STRONG_SQL_TOKENS
+            )
+            if not reply or (query := self.tables.mend(reply, pick, boldly=is_small)) in tried:
+                break
+            tried.append(query)
+            latest = yield from self._run(notes, query, pick)
+            outcome = latest if latest.result or not outcome.result else outcome
+            if latest.is_found:
+                break
+            yield from self.models.escalate("the query failed")
+            again = prompts.read("sql-again").format(fault=latest.trouble)
+            messages += [Message("assistant", reply), Message("user", again)]
+        return outcome
+
+    def _run(self, notes: Scratchpad, query: str, pick: "Pick") -> Moves[Outcome]:
+        result = yield from result_of(notes, CallTool("sql", {"query": query}))
+        if trouble := result.error or self.tables.oversight(query, pick):
+            return Outcome(pick.question, trouble=trouble)
+        risk = SMALL_RISK_WITH_JOINS if query.count("SELECT") + query.count("JOIN") > 1 else SMALL_RISK
+        return Outcome(
+            pick.question,
+            result=result.evidence[0],
+            values=result.values,
+            trouble=None if result.values else "The query found no rows.",
+            risk=risk if self.models.is_small else STRONG_RISK,
+        )
+
+    def _messages(self, pick: "Pick") -> list[Message]:
+        dialect = "PostgreSQL" if pick.relations[0].is_live else "SQLite"
+        today = f"-- Today is {datetime.now().astimezone():%Y-%m-%d}.\n" * is_about_a_period(pick.question)
+        return [
+            Message("system", prompts.read("sql").format(dialect=dialect)),
+            *(prompts.examples("sql-examples") if self.models.is_small else ()),
+            Message("user", f"{self.tables.describe(pick)}\n{today}Question: {pick.question}"),
+        ]

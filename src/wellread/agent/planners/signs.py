@@ -1,0 +1,129 @@
+"""What a request's own words say about where its answer is. The rules are for English."""
+
+import re
+
+from wellread import calculation
+
+EVERYDAY_FIGURES = {*range(13), 24, 52, 60, 100, 365, 1000}
+
+_TIMELY = re.compile(
+    r"\b(?:today|tonight|tomorrow|yesterday|right now|at the moment|these days|latest|newest|lately|recent(?:ly)?"
+    r"|news|headlines?|breaking|weather|forecasts?|exchange rate|(?:stock|share) price|trading at|announced"
+    r"|(?:this|next) (?:morning|afternoon|evening|week|weekend))\b",
+    re.IGNORECASE,
+)
+_FAINTLY_TIMELY = re.compile(r"\b(?:current(?:ly)?|now|(?:this|next) (?:month|year|season))\b", re.IGNORECASE)
+_SENT_TO_THE_WEB = re.compile(
+    r"\b(?:(?:on|from|search|check) (?:the )?(?:web|internet)|(?:search|look|check|find)\b.* online)\b|^google\b",
+    re.IGNORECASE,
+)
+_OURS = re.compile(r"\b(?:our|ours|we|us)\b|\b(?:Our|We|[Mm]y)\b")
+_A_DOCUMENT = re.compile(
+    r"\b(?:polic(?:y|ies)|handbook|manual|guide(?:lines?)?|procedures?|terms|minutes of|meeting|memo|rules?"
+    r"|docs|documentation|notes)\b",
+    re.IGNORECASE,
+)
+_EXPLAINING = re.compile(
+    r"\b(?:why|how (?:do|does|can|should|to|often)|explain|summari[sz]e|describe|walk me|steps?|what happens"
+    r"|should|allowed|(?:can|may|must) (?:I|we)|ha(?:s|ve) to|needs? to)\b(?<!I need to)",
+    re.IGNORECASE,
+)
+_A_PERIOD = re.compile(
+    r"\b(?:today|yesterday|ago|so far|overdue|(?:this|last|next|past) (?:\d+ )?(?:day|week|month|quarter|year))",
+    re.IGNORECASE,
+)
+_REMEMBERING = re.compile(
+    r"\b(?:what|which|when)\b.{0,30}\b(?:did|have|had) (?:I (?:\w+ )?ask|we (?:\w+ )?(?:discuss|talk)|you (?:say|said|tell|told))"
+    r"|\bI (?:already )?asked (?:you )?.{0,60}\b(?:earlier|before|yesterday|last \w+|the other day)"
+    r"|\b(?:remind me )?what (?:you (?:said|told)|I asked)\b|\b(?:my|our) (?:last|previous|earlier) (?:question|conversation|chat)",
+    re.IGNORECASE,
+)
+_URL = re.compile(r"\bhttps?://[^\s<>\"'`]*[^\s<>\"'`.,;:!?)\]]")
+_NUMBER = re.compile(r"(?<![\w.-])\d[\d,]*(?:[.:]\d+)?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SUMS = re.compile(
+    r"[%+*×÷=^]| [-/x] |\b(?:how (?:much|many|long|far|old)|calculate|compute|work out|split|divided?|multipl\w+"
+    r"|add|subtract|plus|minus|times|sum|total|average|mean|per ?cent\w*|interest|each|per|convert|cost|come to"
+    r"|ratio|margin|discount|tax|tip)\b",
+    re.IGNORECASE,
+)
+_OF_TIME = re.compile(
+    r"\bwhat (?:time|day|date)\b|\bday of the week\b|\btime ?zone\b|\b(?:day|week|month|hour)s? (?:un\w+|till?|since|from|after|before|ago)\b",
+    re.IGNORECASE,
+)
+_IN_A_UNIT = re.compile(
+    r"(?:,? (?:and )?(?:convert(?:ed)?|give|express(?:ed)?)\b[\w ]{0,20}? (?:to|in|into)|,? in) "
+    r"(?P<unit>(?:[\w°/²]+ ){0,2}?[\w°/²]+)(?:,? please)?\W*$",
+    re.IGNORECASE,
+)
+_AN_ORDER = re.compile(r"^\W*(?:what|which|who|whose|when|where|why|how|is|are|was|were|does|do|did)\b", re.I)
+
+
+def is_timely(request: str) -> bool:
+    return bool(_TIMELY.search(request))
+
+
+def is_faintly_timely(request: str) -> bool:
+    """ "The current rate" is as often in a policy as in the news."""
+    return bool(_FAINTLY_TIMELY.search(request))
+
+
+def is_sent_to_the_web(request: str) -> bool:
+    return bool(_SENT_TO_THE_WEB.search(request))
+
+
+def is_ours(request: str) -> bool:
+    return bool(_OURS.search(request))
+
+
+def names_a_document(request: str) -> bool:
+    return bool(_A_DOCUMENT.search(request))
+
+
+def wants_explaining(request: str) -> bool:
+    """A method, a reason or a rule, which no cell holds."""
+    return bool(_EXPLAINING.search(request))
+
+
+def is_about_a_period(request: str) -> bool:
+    return bool(_A_PERIOD.search(request))
+
+
+def is_about_earlier_sessions(request: str) -> bool:
+    return bool(_REMEMBERING.search(request))
+
+
+def may_be_an_order(request: str) -> bool:
+    return not _AN_ORDER.match(request)
+
+
+def urls_in(text: str) -> list[str]:
+    return _URL.findall(text)
+
+
+def numbers_in(text: str) -> list[str]:
+    return [each.rstrip(",") for each in _NUMBER.findall(text)]
+
+
+def amounts_in(request: str) -> int:
+    """How many of its numbers are neither years nor part of a name."""
+    nameless = re.sub(r"(?<=\w )(?:[A-Z][a-z]+ )+\d+\b(?![%.,:]\d| ?%)", "", request)
+    return sum(not _YEAR.fullmatch(each) for each in numbers_in(nameless))
+
+
+def asks_for_a_sum(request: str) -> bool:
+    return bool(_SUMS.search(request))
+
+
+def asks_about_time(request: str) -> bool:
+    return bool(_OF_TIME.search(request))
+
+
+def figures_in(text: str) -> set[float]:
+    return {float(each.replace(",", "")) for each in re.findall(r"\d[\d,]{0,30}(?:\.\d+)?", text)}
+
+
+def wanted_unit(request: str) -> str | None:
+    """As in "How high is it, in feet?"."""
+    found = _IN_A_UNIT.search(request[-200:])
+    return found["unit"] if found and calculation.is_unit(found["unit"]) else None

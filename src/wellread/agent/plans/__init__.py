@@ -1,0 +1,1 @@
+"""Plans: written by a model or a user, checked, and then followed."""

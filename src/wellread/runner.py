@@ -1,0 +1,110 @@
+"""Runs questions and stores them as they go, so that each can be taken up again."""
+
+import threading
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from wellread.agent.agent import Agent
+from wellread.agent.scratchpad import Scratchpad
+from wellread.core.answers import Answer
+from wellread.core.errors import NotFound, UsageError
+from wellread.core.events import Event, Finished, Reviewed, Started
+from wellread.core.plans import Plan
+from wellread.core.progress import Observer
+from wellread.core.sessions import History
+from wellread.core.users import User
+from wellread.search.searcher import Searcher
+from wellread.store import runs, sessions
+from wellread.store.catalog import Catalog
+from wellread.store.filters import Filters
+from wellread.store.recorder import Recorder
+
+Events = Generator[Event, None, None]
+
+
+@dataclass(frozen=True, slots=True)
+class Runner:
+    agent: Agent
+    catalog: Catalog
+    searcher: Callable[[User, Filters], Searcher]
+    observer: Observer
+
+    def start(self, task: Started, user: User, cancel: threading.Event | None) -> Events:
+        self.agent.check(task, self.searcher(user, Filters(task.sources)))
+        return self._run(task, [], user, cancel)
+
+    def plan(self, task: Started, user: User) -> Plan:
+        self.agent.check(task, searcher := self.searcher(user, Filters(task.sources)))
+        return self.agent.plan(Scratchpad(task), searcher, self._history(task, user))
+
+    def resume(self, answer_id: str, user: User) -> Answer:
+        task, trace = self._stored(answer_id, user)
+        return last_answer(
+            trace if isinstance(trace[-1], Finished) else self._run(task, trace, _asker(task, user))
+        )
+
+    def waiting(self, user: User) -> list[Answer]:
+        with self.catalog.read() as db:
+            return [last_answer(runs.trace(db, run, user)) for run in runs.waiting(db, user)]
+
+    def review(self, prefix: str, approved: bool, user: User) -> Answer:
+        """The word is stored before the call is made, and only whoever stored it makes the call."""
+        if not prefix:
+            raise UsageError("Name the answer that waits; `wellread approve` lists them.")
+        with self.catalog.read() as db:
+            answer_id = runs.find(db, prefix, user)
+        task, trace = self._stored(answer_id, user)
+        asker, settled = _asker(task, user), UsageError(f"The answer {prefix} is not waiting for approval.")
+        if not (isinstance(waiting := trace[-1], Finished) and (call := waiting.answer.pending)):
+            raise settled
+        if approved and call.tool_name not in self.agent.tools(task, self.searcher(asker, Filters())).all:
+            raise UsageError(
+                f"There is no tool {call.tool_name} here; set it up as it was, and approve again."
+            )
+        review = Reviewed(call.tool_name, call.arguments, approved, user.name)
+        with self.catalog.write() as db:
+            if not runs.reopen(db, task.id, waiting):
+                raise settled
+            runs.record(db, task.id, asker, review)
+        return last_answer(self._run(task, [*trace, review], asker, review=review))
+
+    def _run(
+        self,
+        task: Started,
+        earlier: Sequence[Event],
+        user: User,
+        cancel: threading.Event | None = None,
+        review: Reviewed | None = None,
+    ) -> Events:
+        searcher = self.searcher(user, Filters(task.sources))
+        recorder = Recorder(self.catalog, task.id, user, self.observer)
+        try:
+            if not earlier:
+                yield recorder.record(task)
+            notes, history = Scratchpad(task, earlier), self._history(task, user)
+            with closing(self.agent.work_on(notes, searcher, history, cancel, review)) as events:
+                yield from map(recorder.record, events)
+        finally:
+            recorder.flush()
+
+    def _history(self, task: Started, user: User) -> History:
+        with self.catalog.read() as db:
+            return sessions.history(db, task.session, user, task.id)
+
+    def _stored(self, answer_id: str, user: User) -> tuple[Started, list[Event]]:
+        with self.catalog.read() as db:
+            trace = runs.trace(db, answer_id, user)
+        if not trace or not isinstance(trace[0], Started):
+            raise NotFound(f"There is no answer {answer_id!r}; ask the question again.")
+        return trace[0], trace
+
+
+def last_answer(events: Iterable[Event]) -> Answer:
+    """A run that waited for approval has finished more than once."""
+    return [event.answer for event in events if isinstance(event, Finished)][-1]
+
+
+def _asker(task: Started, user: User) -> User:
+    """An admin who takes up another's run lends it no rights."""
+    return task.user if task.user and task.user.name != user.name else user

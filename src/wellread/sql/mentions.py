@@ -1,0 +1,118 @@
+"""Finds the cells that a question names, so that a query can spell them as the table does."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from wellread.sql.relations import Relation
+from wellread.sql.syntax import spelt
+from wellread.sql.vocabulary import terms_of
+from wellread.text.names import candidate_phrases
+from wellread.text.terms import is_stop_word, terms, words
+
+MOST_COLUMNS = 40
+MOST_NAMES = 4
+_CANDIDATES = 20  # for each column
+_QUOTED = re.compile(r"(?<!\w)['\"“‘]([^'\"“”‘’]{2,80})['\"”’](?!\w)")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    relation: Relation
+    column: str
+    value: str
+    said: tuple[str, ...]
+    """The stems of the question's words for it."""
+
+    @property
+    def subject(self) -> set[str]:
+        """What kind of thing it is the name of."""
+        own = set(terms_of(self.column)) - {"name", "titl"}
+        return own or set(terms_of(self.relation.name))
+
+    @property
+    def names_a_row(self) -> bool:
+        """As a company's name does, and its country does not."""
+        texts = [each.name for each in self.relation.columns if each.type == "text"]
+        return (
+            self.column in texts[:1]
+            or self.subject <= set(terms_of(self.relation.name))
+            or "name" in terms_of(self.column)
+        )
+
+    def is_plainly_meant(self, question: str) -> bool:
+        """A cell such as "Other" or "Sales" may be an ordinary word of the question."""
+        return any(
+            holds(stems(name), self.said) or holds(self.said, stems(name)) for name in _names(question)
+        )
+
+
+def lookup(question: str, relation: Relation) -> str | None:
+    """A query for the values that are in the question, or that have one of its names in them."""
+    dialect = relation.dialect
+    like, table = "ILIKE" if relation.is_live else "LIKE", spelt(relation.name, dialect)
+    asked, *names = (
+        exp.Literal.string(text).sql(dialect)
+        for text in [question.replace("\\", " "), *(f"%{name}%" for name in _names(question))]
+    )
+    selects = []
+    for at, column in enumerate(relation.columns[:MOST_COLUMNS]):
+        if column.type == "text":
+            cell = f"CAST({spelt(column.name, dialect)} AS TEXT)"
+            within = f"{asked} {like} '%' || TRIM({cell}) || '%'"
+            tests = " OR ".join([within, *(f"{cell} {like} {name}" for name in names)])
+            found = f"SELECT DISTINCT {at} AS place, {cell} AS cell FROM {table} WHERE {tests} LIMIT {_CANDIDATES}"
+            selects.append(f"SELECT * FROM ({found}) AS c{at}")
+    return " UNION ALL ".join(selects) or None
+
+
+def among(rows: Iterable[Sequence[object]], question: str, relation: Relation) -> Iterator[Mention]:
+    """Those of the lookup's rows that match by whole words. Part of a value must fit it alone."""
+    asked = stems(question)
+    found = [(relation.columns[int(str(at))].name, str(value)) for at, value in rows]
+    for column, value in found:
+        if _is_telling(value, question) and holds(asked, stems(value)):
+            yield Mention(relation, column, value, stems(value))
+    for name in map(stems, _names(question)):
+        having = [(column, value) for column, value in found if holds(stems(value), name)]
+        for column, value in having:
+            is_alone = sum(other == column for other, _ in having) == 1
+            if is_alone and stems(value) != name and len(stems(value)) <= len(name) + 3:
+                yield Mention(relation, column, value, name)
+
+
+def fullest(mentions: Iterable[Mention]) -> list[Mention]:
+    """ "New York Times" is no mention of York, nor Acme of "Acme Labs" where there is an Acme."""
+    found = list(dict.fromkeys(mentions))
+
+    def beats(one: Mention, other: Mention) -> bool:
+        if one.said == other.said:
+            return stems(one.value) == one.said != stems(other.value)
+        return holds(one.said, other.said)
+
+    return [each for each in found if not any(beats(other, each) for other in found)]
+
+
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(terms(word.lower())[0] for word in words(re.sub(r"[-_.]", " ", text)))
+
+
+def holds(whole: Sequence[str], part: Sequence[str]) -> bool:
+    return bool(part) and any(whole[at : at + len(part)] == part for at in range(len(whole)))
+
+
+def _names(question: str) -> list[str]:
+    first = question.partition(" ")[0]
+    capitalised = (re.sub(r"['’]s$", "", each) for each in candidate_phrases(question) if each != first)
+    found = dict.fromkeys([*_QUOTED.findall(question), *capitalised])
+    return [name.replace("\\", " ") for name in found if len(name) > 2][:MOST_NAMES]
+
+
+def _is_telling(value: str, question: str) -> bool:
+    """A cell such as "A" or "No" is in many a question by chance."""
+    said = words(value)
+    if len(value.strip()) > 2 and not all(is_stop_word(word) or word.isdigit() for word in said):
+        return True
+    return len(said) == 1 and said[0].isupper() and said[0] != "I" and said[0] in words(question)[1:]

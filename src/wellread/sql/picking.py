@@ -1,0 +1,181 @@
+"""Picks the tables that a question is about, and describes them to a model."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sqlglot import exp
+
+from wellread.core.documents import Column
+from wellread.sql.mentions import Mention
+from wellread.sql.relations import Relation, Relations, bare
+from wellread.sql.syntax import spelt
+from wellread.sql.vocabulary import (
+    RECKONING,
+    is_everyday_name,
+    sense,
+    subject_terms,
+    terms_of,
+    without_orders,
+)
+from wellread.text.names import named_in
+
+# How much of a word each kind of match explains. Tuned on five of Spider's databases.
+TABLE_NAME = 1.3
+CELL = 1.0
+PART_OF_A_NAME = 0.4  # and the rest in proportion to how much of the name the question has
+KEY_TO_ANOTHER = 0.6  # `customer_id` in a table of orders says less about customers than their own table
+SYNONYM = 0.7
+A_YEAR = 0.7  # in a table with dates
+TITLE = 0.35
+WORTH_A_TABLE = 0.35
+MOST_TABLES = 4
+MOST_COLUMNS = 30
+MOST_HINTS = 6
+
+Fit = dict[str, float]
+"""For each of a question's terms, how well a table explains it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    question: str
+    relations: tuple[Relation, ...]
+    """Best first, and then those that join them."""
+    mentions: tuple[Mention, ...]
+    unexplained: frozenset[str]
+    named: frozenset[str]
+    """The question's terms that are in the names of those tables or their columns."""
+
+    @property
+    def is_self_contained(self) -> bool:
+        return bool(self.relations) and not self.unexplained
+
+    @property
+    def is_reckoned(self) -> bool:
+        return bool(RECKONING.search(self.question))
+
+    @property
+    def strangers(self) -> list[str]:
+        """The names in the question that the tables do not have."""
+        names = (name for name in named_in(self.question) if not is_everyday_name(name))
+        return [name for name in names if (own := set(terms_of(name))) and own <= self.unexplained]
+
+    @property
+    def share(self) -> float:
+        """Of the question's terms, those that the tables explain."""
+        return 1 - len(self.unexplained) / max(1, len(subject_terms(self.question)))
+
+
+def fit(question: str, relation: Relation, mentions: Sequence[Mention] = ()) -> Fit:
+    question = without_orders(question)
+    asked, found = set(terms_of(question)), Fit()
+    weighted = [(relation.name, TABLE_NAME), *((each.name, _weight(each)) for each in relation.columns)]
+    weighted.append((relation.held.title, TITLE))
+    for name, weight in weighted:
+        for term, share in _matches(name, asked, question):
+            found[term] = max(found.get(term, 0.0), weight * share)
+    if any(each.type in ("date", "datetime") or "year" in terms_of(each.name) for each in relation.columns):
+        found |= {
+            term: max(found.get(term, 0.0), A_YEAR) for term in asked if re.fullmatch(r"(19|20)\d\d", term)
+        }
+    for mention in mentions:
+        if mention.relation is relation:
+            own = (term for term in asked if term in mention.said or term in terms_of(mention.value))
+            found |= {term: max(found.get(term, 0.0), CELL) for term in own}
+    return found
+
+
+def pick(question: str, relations: Relations, mentions: Sequence[Mention]) -> Pick:
+    """The table that explains most of the question, and then any that explains what that one does not."""
+    fits = {each: fit(question, each, mentions) for each in relations.all}
+    chosen: list[Relation] = []
+    explained = Fit()
+    while fits and len(chosen) < MOST_TABLES:
+        best = max(fits, key=lambda each: _gain(fits[each], explained) - _distance(each, chosen, relations))
+        if _gain(fits[best], explained) - _distance(best, chosen, relations) < WORTH_A_TABLE:
+            break
+        way = relations.path(chosen, [best]) or []
+        for each in [best, *(join.end for join in way[:-1])]:
+            chosen.append(each)
+            explained |= {term: max(explained.get(term, 0.0), its) for term, its in fits.pop(each).items()}
+    kept = tuple(each for each in mentions if each.relation in chosen)
+    named = frozenset(term for each in chosen for term in fit(question, each))
+    return Pick(question, tuple(chosen), kept, frozenset(subject_terms(question) - explained.keys()), named)
+
+
+def describe(found: Pick, relations: Relations) -> str:
+    """As SQL, which is how models have mostly seen tables."""
+    lines = [_definition(each, found, relations) for each in sorted(found.relations, key=relations.all.index)]
+    hints = (
+        f"-- {spelt(each.relation.name, dialect)}.{spelt(each.column, dialect)} = {value.sql(dialect)}"
+        for each in found.mentions[:MOST_HINTS]
+        for dialect, value in [(each.relation.dialect, exp.Literal.string(" ".join(each.value.split())))]
+    )
+    return "\n".join([*lines, *hints])
+
+
+def _definition(relation: Relation, found: Pick, relations: Relations) -> str:
+    dialect, asked = relation.dialect, set(terms_of(found.question))
+    keys = {
+        join.start_column: f" REFERENCES {spelt(join.end.name, dialect)}({spelt(join.end_column, dialect)})"
+        for join in reversed(relations.joins)
+        if join.start is relation and join.end in found.relations
+    }
+    needed = {relation.key.name, *keys, *(each.column for each in found.mentions)}
+    kept = sorted(relation.columns, key=lambda c: c.name not in needed and asked.isdisjoint(terms_of(c.name)))
+    columns = (
+        f"{spelt(each.name, dialect)} {each.type.upper()}{keys.get(each.name, '')}{_remark(each)}"
+        for each in relation.columns
+        if each in kept[:MOST_COLUMNS]
+    )
+    return f"CREATE TABLE {spelt(relation.name, dialect)} ({', '.join(columns)});"
+
+
+def _remark(column: Column) -> str:
+    said = [
+        each for each in (column.note or "").split("; ") if "primary key" not in each and not _refers(each)
+    ]
+    remark = "'YYYY-MM-DD'" if column.type == "date" else "; ".join(said)[:100].replace("*/", "")
+    return f" /* {remark} */" if remark else ""
+
+
+def _matches(name: str, asked: set[str], question: str) -> Iterator[tuple[str, float]]:
+    own = _name_terms(name)
+    if len(bare(name)) > 6 and bare(name) in bare(question):  # "high schoolers", of `highschooler`
+        yield from ((term, 1.0) for term in asked if len(term) > 2 and term in bare(name))
+    senses = set(map(sense, own))
+    share = len(senses & set(map(sense, asked))) / max(1, len(senses))
+    for term in asked:
+        if term in own or sense(term) in senses:
+            yield term, (PART_OF_A_NAME + (1 - PART_OF_A_NAME) * share) * (1 if term in own else SYNONYM)
+
+
+@lru_cache(maxsize=2**14)
+def _name_terms(name: str) -> frozenset[str]:
+    return frozenset(terms_of(name.partition("(")[0] or name))
+
+
+def _weight(column: Column) -> float:
+    return KEY_TO_ANOTHER if _refers(column.note or "") else 1.0
+
+
+def _refers(note: str) -> bool:
+    return note.startswith("refers to ")
+
+
+def _gain(its: Fit, explained: Fit) -> float:
+    """Nearly every table has a name and an id, so those are no reason to add one."""
+    telling = (term for term in its if not (explained and term in ("id", "name")))
+    return sum(max(0.0, its[term] - explained.get(term, 0.0)) for term in telling)
+
+
+def _distance(relation: Relation, chosen: Sequence[Relation], relations: Relations) -> float:
+    """Each join is a chance to go wrong, and a table that no key leads to is seldom meant."""
+    if not chosen:
+        return 0.0
+    if relation.engine != chosen[0].engine:
+        return float("inf")
+    way = relations.path(chosen, [relation])
+    return 1.0 if way is None else 0.1 * (len(way) - 1)
