@@ -15,12 +15,13 @@ _CONJUNCT = re.compile(
     rf"|[,;] (?:and|also,?) (?={_OPENER}\b)",
     re.IGNORECASE,
 )
-_ORDER = r"(?:give|tell|show|list|find|look|check|convert|calculate|work out|has|have|whats)"
+_ORDER = r"(?:give|tell|show|list|find|look|check|convert|calculate|has|have|whats)"
 _ANOTHER_REQUEST = re.compile(
     rf"[?.,;] (?:and )?(?:also|then|plus),? | and (?:also|then) |(?:[?.,;] (?:and )?| and )(?={_ORDER}\b)"
     rf"|(?:\? |[.,;]? and )(?={_OPENER}\b)",
     re.IGNORECASE,
 )
+_LEANS_BACK = re.compile(r"(?<!time is )\b(?:it|its|they|them|their|he|she|that)\b(?!.{30})", re.IGNORECASE)
 _LEAD_IN = re.compile(r"^(?:two|three|a few) (?:things|questions): ", re.IGNORECASE)
 _GREETING = re.compile(r"^(?:hi|hello|hey)(?: \w+)?[,!] (?=\w+ \w+)", re.IGNORECASE)
 _REQUEST = re.compile(r"^(?:also,? |and )?(?:please )?(?:tell|give) me (the .+?)[.?]?$", re.IGNORECASE)
@@ -63,7 +64,7 @@ def questions_in(text: str) -> list[str]:
 def requests_in(text: str) -> list[str]:
     """A looser split, which takes orders too. It is right only if the parts prove to be of different kinds."""
     parts = [_LEAD_IN.sub("", part.strip(" ?.,")) for part in _ANOTHER_REQUEST.split(text)]
-    is_split = 1 < len(parts) <= MOST_PARTS and all(len(part.split()) >= 2 for part in parts)
+    is_split = 1 < len(parts) <= MOST_PARTS and all(map(_stands_alone, parts))
     return (
         [f"{part[0].upper()}{part[1:]}{'?' * bool(_ASKS.match(part))}" for part in parts]
         if is_split
@@ -79,6 +80,10 @@ def sides_of(question: str) -> list[str]:
     shared = (found.groupdict().get("quality") or "") + (found["setting"] or "")
     sides = [found[side].strip(" `") for side in "ab"]
     return [side + shared for side in sides] if all(map(key_terms, sides)) else []
+
+
+def _stands_alone(request: str) -> bool:
+    return len(request.split()) >= 2 and bool(key_terms(request)) and not _LEANS_BACK.search(request)
 
 
 def _is_a_question(clause: str) -> bool:

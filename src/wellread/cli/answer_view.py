@@ -1,5 +1,6 @@
 """Shows an answer as it is written, and its sources beneath."""
 
+import re
 from collections.abc import Generator
 from contextlib import ExitStack, closing
 from itertools import groupby
@@ -18,25 +19,30 @@ from wellread.text.terms import words
 
 QUOTE_CHARACTERS = 240
 DOUBTFUL = 0.5  # the risk from which an answer comes with a warning
+_SEARCHING = ("search", "read_section", "neighbours")
 _DOING = {
     "rewrite": "Looking for other words",
     "follow_up": "Reading the conversation",
     "summary": "Reading the conversation",
     "critique": "Reviewing the answer",
     "revise": "Writing again",
+    "sql": "Writing a query",
+    "step": "Choosing a step",
+    "plan": "Planning",
+    "reflect": "Thinking again",
 }
 
 
-def follow(events: Generator[Event, None, None], display: Display) -> None:
+def follow(events: Generator[Event, None, None], display: Display) -> Answer:
     console, text = output.console(), ""
     with closing(events), ExitStack() as writing:
         live = Live(console=console, auto_refresh=False)
         for event in events:
             match event:
-                case ToolStarted():
-                    display.waiting("Searching")
+                case ToolStarted(name):
+                    display.waiting("Searching" if name in _SEARCHING else f"Using {output.printable(name)}")
                 case ToolFinished():
-                    display.waiting("Reading the best passages")
+                    display.waiting("Reading what was found")
                 case ModelStarted(purpose=purpose):
                     display.waiting(_DOING.get(purpose, "Writing"))
                 case Wrote(piece):
@@ -54,6 +60,11 @@ def follow(events: Generator[Event, None, None], display: Display) -> None:
                     if not console.is_terminal:
                         console.print()
                     _beneath(answer, console)
+    return answer
+
+
+def show(answer: Answer, display: Display) -> None:
+    follow((event for event in (Wrote(answer.text), Finished(answer))), display)
 
 
 def _beneath(answer: Answer, console: Console) -> None:
@@ -62,10 +73,10 @@ def _beneath(answer: Answer, console: Console) -> None:
         console.print()
         numbers = "".join(f"[{citation.n}]" for citation in citations)
         console.print(Text.assemble((numbers, "green"), " ", (formatting.title(citations[0]), "bold")))
-        console.print(Text("    ") + formatting.place(citations[0]), soft_wrap=True)
+        if citations[0].kind != "tool":
+            console.print(Text("    ") + formatting.place(citations[0]), soft_wrap=True)
         for citation in (each for each in citations if not _is_shown(each, answer)):
-            quote = Text(f"“{formatting.clipped(plain(citation.quote), QUOTE_CHARACTERS)}”", "dim italic")
-            console.print(Padding(quote, (0, 0, 0, 4), expand=False))
+            console.print(Padding(_quote(citation), (0, 0, 0, 4), expand=False))
     if unsupported := sum(claim.verdict in ("unsupported", "contradicted") for claim in answer.claims):
         output.notice(
             f"\nThe sources do not bear out {unsupported} of these sentences: those with no number."
@@ -77,6 +88,15 @@ def _beneath(answer: Answer, console: Console) -> None:
     if console.is_terminal:
         model = "quotes" if answer.model == "none" else answer.model.removeprefix("local:")
         console.print(f"\n{output.printable(model)} · {answer.usage.seconds:.1f} s", style="dim")
+
+
+def _quote(citation: Citation) -> Text:
+    """Of a query or a program, it is the code that a reader needs to see, and all of it."""
+    if citation.kind in ("rows", "tool") and (
+        code := re.match(r"(`{3,})\w+\n(.*?)\n\1\n", citation.quote, re.S)
+    ):
+        return Text(output.printable(code[2]), "dim")
+    return Text(f"“{formatting.clipped(plain(citation.quote), QUOTE_CHARACTERS)}”", "dim italic")
 
 
 def _is_shown(citation: Citation, answer: Answer) -> bool:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import (
+    approving,
     asking,
     chatting,
     checking,
@@ -37,6 +38,8 @@ def build_app() -> typer.Typer:
         library_commands.add,
         asking.ask,
         chatting.chat,
+        approving.approve,
+        approving.tools,
         tracing.trace,
         searching.search,
         checking.check,

@@ -1,14 +1,17 @@
 """The ask command."""
 
-from typing import Annotated
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from wellread.cli import batch as batches
 from wellread.cli import output
-from wellread.cli.options import AsJson, Batch, Home, Model, StrongModel, opened
-from wellread.core.answers import Answer, Strategy
-from wellread.core.errors import WellreadError
+from wellread.cli.options import AsJson, Batch, Home, HowToAnswer, Model, StrongModel, Tools, opened
+from wellread.core.answers import Answer
+from wellread.core.errors import UsageError, WellreadError
 
 
 def ask(
@@ -17,7 +20,14 @@ def ask(
         list[str] | None,
         typer.Option("--from", metavar="SOURCE", help="Answer from this alone, adding it if it is absent."),
     ] = None,
-    strategy: Annotated[Strategy, typer.Option(help="plain is textbook RAG, kept as a yardstick.")] = "auto",
+    strategy: HowToAnswer = "auto",
+    tools: Tools = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the model's plan, and run nothing.")
+    ] = False,
+    plan_file: Annotated[
+        Path | None, typer.Option("--plan", metavar="FILE", help="Follow this plan, as --dry-run prints it.")
+    ] = None,
     brief: Annotated[bool, typer.Option("--brief", help="Only the few words that answer.")] = False,
     session: Annotated[
         str | None, typer.Option(metavar="ID", help="Follow on from the earlier questions of this session.")
@@ -29,10 +39,17 @@ def ask(
     home: Home = None,
 ) -> None:
     """Answer a question, with citations."""
-    from wellread.cli import answer_view, views
+    from wellread.cli import answer_view, tools_view, views
     from wellread.crawl import source_uri
     from wellread.llm import check_model_spec
 
+    plan = _read_plan(plan_file) if plan_file else None
+    if dry_run and (batch or plan_file or strategy not in ("auto", "plan")):
+        raise UsageError(
+            "--dry-run prints the plan for one question; leave out --batch, --plan and --strategy."
+        )
+    if plan is not None and question is None and not batch:
+        question = ""  # the plan has it
     batches.one_input("a question", question, batch)
     lines = batches.read_lines(batch) if batch else ()
     sources = sources or []
@@ -49,18 +66,37 @@ def ask(
             }:
                 raise WellreadError(f"Not asked, since {min(unread)} could not be read.")
 
+        how: dict[str, Any] = {"sources": sources, "session": session, "tools": tools or ()}
+
         def answer(text: str) -> Answer:
-            found = library.ask(text, sources=sources, strategy=strategy, brief=brief, session=session)
+            found = library.ask(text, strategy=strategy, brief=brief, plan=plan, **how)
             display.clear()
             return found
 
         if question is None:
             whole &= batches.run(lines, answer)
+        elif dry_run:
+            display.waiting("Planning")
+            drafted = library.plan(question, **how)
+            display.clear()
+            print(json.dumps(asdict(drafted), indent=None if as_json else 2))
         elif as_json:
             output.print_json(answer(question))
         else:
-            events = library.stream(
-                question, sources=sources, strategy=strategy, brief=brief, session=session
-            )
-            answer_view.follow(events, display)
+            events = library.stream(question, strategy=strategy, brief=brief, plan=plan, **how)
+            tools_view.how_to_approve(answer_view.follow(events, display))
     raise typer.Exit(0 if whole else 1)
+
+
+def _read_plan(file: Path) -> Any:
+    from wellread.convert.decoding import decode
+
+    try:
+        plan = json.loads(decode(file.read_bytes()))
+    except OSError as error:
+        raise UsageError(f"Cannot read {file} ({error.strerror}); check the path.") from None
+    except (ValueError, RecursionError, WellreadError) as error:
+        raise UsageError(
+            f"{file} is not JSON ({error}); correct it, or print a plan with --dry-run."
+        ) from None
+    return plan or {}

@@ -6,9 +6,9 @@ import sys
 import uuid
 from collections.abc import Sequence
 
-from wellread.cli import answer_view, chat_view, interrupts, output, trace_view
+from wellread.cli import answer_view, chat_view, interrupts, output, tools_view, trace_view
 from wellread.cli.progress import Display
-from wellread.core.answers import Strategy
+from wellread.core.answers import Answer, Strategy
 from wellread.core.errors import NotFound, UsageError
 from wellread.core.events import Started
 from wellread.core.sessions import Session
@@ -20,12 +20,19 @@ _COMMAND = re.compile(r"(/\w*\??)(?:\s+(\S+))?")  # "/tmp is full. Why?" is a qu
 
 class Chat:
     def __init__(
-        self, library: Library, display: Display, sources: Sequence[str], strategy: Strategy
+        self,
+        library: Library,
+        display: Display,
+        sources: Sequence[str],
+        strategy: Strategy,
+        tools: Sequence[str],
     ) -> None:
         self._library = library
         self._display = display
         self._sources = sources
         self._strategy = strategy
+        self._tools = tools
+        self._waiting: Answer | None = None
         self._session = uuid.uuid4().hex
         self._is_typed = sys.stdin.isatty()
 
@@ -42,6 +49,8 @@ class Chat:
         whole = True
         while (line := prompt.read()) not in (None, "/quit", "/exit"):
             whole &= not line or self._attempt(line)
+        if self._waiting:
+            tools_view.how_to_approve(self._waiting)
         if self._is_typed and (saved := self._find(self._session)):
             chat_view.farewell(saved)
         return whole or self._is_typed
@@ -67,10 +76,7 @@ class Chat:
     def _handle(self, line: str) -> None:
         match command.groups() if (command := _COMMAND.fullmatch(line)) else None:
             case None:
-                events = self._library.stream(
-                    line, sources=self._sources, strategy=self._strategy, session=self._session
-                )
-                answer_view.follow(chat_view.telling(events, self._display), self._display)
+                self._reply(line)
             case ("/help" | "/?" | "/", _):
                 chat_view.commands()
             case ("/new", name):
@@ -88,6 +94,23 @@ class Chat:
                 trace_view.show(self._library.trace(answer_id or self._last_asked()))
             case _:
                 raise UsageError(f"There is no command {line.split()[0]}; /help lists them.")
+
+    def _reply(self, line: str) -> None:
+        """Only the very next thing said can approve a call, and only if it is a plain yes."""
+        waiting, self._waiting = self._waiting, None
+        if waiting and (word := line.lower().rstrip(".!")) in ("y", "yes", "n", "no"):
+            answer = (self._library.approve if word[0] == "y" else self._library.deny)(waiting.id)
+            answer_view.show(answer, self._display)
+        else:
+            if waiting:
+                tools_view.how_to_approve(waiting)
+            events = self._library.stream(
+                line, sources=self._sources, strategy=self._strategy, session=self._session, tools=self._tools
+            )
+            answer = answer_view.follow(chat_view.telling(events, self._display), self._display)
+        if answer.pending:
+            self._waiting = answer
+            output.notice("Run it? Answer yes or no.")
 
     def _last_asked(self) -> str:
         """A turn that was stopped is not among its session's answers, but has a trace."""

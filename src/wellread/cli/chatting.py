@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import Home, Model, StrongModel, opened
-from wellread.core.answers import Strategy
+from wellread.cli.options import Home, HowToAnswer, Model, StrongModel, Tools, opened
 
 
 def chat(
@@ -17,7 +16,8 @@ def chat(
         list[str] | None,
         typer.Option("--from", metavar="SOURCE", help="Answer from this alone, adding it if it is absent."),
     ] = None,
-    strategy: Annotated[Strategy, typer.Option(help="plain is textbook RAG, kept as a yardstick.")] = "auto",
+    strategy: HowToAnswer = "auto",
+    tools: Tools = None,
     model: Model = None,
     strong_model: StrongModel = None,
     home: Home = None,
@@ -33,5 +33,5 @@ def chat(
         if sources and (report := library.ensure(*sources)).seconds:
             display.clear()
             views.add_report(report, output.console(stderr=True))
-        whole = Chat(library, display, sources or (), strategy).run(session)
+        whole = Chat(library, display, sources or (), strategy, tools or ()).run(session)
     raise typer.Exit(0 if whole else 1)

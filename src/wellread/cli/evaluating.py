@@ -11,7 +11,7 @@ from wellread.cli.options import AsJson, Home, Model, StrongModel
 from wellread.core.errors import UsageError
 
 _ONLY_FOR = {
-    "--ablation": ["search"],
+    "--ablation": ["search", "answers"],
     "-k": ["search"],
     "--misses": ["search"],
     "--answers": ["answers"],
@@ -39,7 +39,8 @@ def evaluate(
         ),
     ] = None,
     ablation: Annotated[
-        bool, typer.Option("--ablation", help="Compare keyword, vector, fused, reranked and hops.")
+        bool,
+        typer.Option("--ablation", help="Compare the stages of search, or with --answers remove each tool."),
     ] = False,
     cutoffs: Annotated[
         list[int] | None, typer.Option("-k", min=1, metavar="N", help="Score the top N. Otherwise 5 and 10.")
@@ -95,7 +96,7 @@ def evaluate(
     kind = kinds.kind_of(questions, answers)
     _refuse_idle_flags(flags | {"-o": file}, kind)
     planned = plan.Plan(
-        plan.parse_configurations(configs or (), ablation),
+        plan.parse_configurations(configs or (), ablation and kind == "search"),
         tuple(cutoffs or plan.CUTOFFS),
         tuple(plan.parse_floor(floor, kinds.WITH_FLOORS[kind]) for floor in floors or ()),
         misses or 0,
@@ -103,6 +104,7 @@ def evaluate(
         brief,
         homes,
         results=file,
+        removes_tools=ablation and kind == "answers",
     )
     with Display() as display:
         report = kinds.measure(

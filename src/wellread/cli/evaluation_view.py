@@ -1,6 +1,7 @@
 """An evaluation as the terminal shows it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.table import Table
@@ -9,14 +10,16 @@ from rich.text import Text
 from wellread.cli import formatting, output
 from wellread.cli.views import counted
 from wellread.evaluate.drafting import Drafted
+from wellread.evaluate.replies import MISSTEPS
 from wellread.evaluate.report import LATENCIES, Count, Miss, Report, Result
 from wellread.metrics import Estimate
 
+_MOST_TALLIED = 20
 _HITS_OF_A_MISS = 3
 _QUESTION_CHARACTERS = 300
 _ITEMS = {"checking": "text", "rewriting": "turn"}
 _AMOUNTS = {*LATENCIES, "prompt_tokens", "completion_tokens"}
-_FINE_AMOUNTS = {"seconds", "seconds_p50", "time_ratio", "model_calls"}
+_FINE_AMOUNTS = {"seconds", "seconds_p50", "time_ratio", "model_calls", "steps", "tool_calls", *MISSTEPS}
 
 
 def report(found: Report) -> None:
@@ -31,6 +34,13 @@ def report(found: Report) -> None:
     if others:
         console.print(f"\nDifference from {output.printable(first.name)}; * where the interval excludes 0.\n")
         console.print(_table(others, signed=True))
+    for heading, tallies in {
+        "Calls to each tool": [each.tool_use for each in found.configurations],
+        "Transitions": [each.transitions for each in found.configurations],
+    }.items():
+        if any(tallies):
+            console.print(f"\n{heading}\n")
+            console.print(_tally(found.configurations, tallies))
     for result in found.configurations:
         if result.misses:
             console.print(f"\nWorst misses of {output.printable(result.name)}", style="bold")
@@ -56,11 +66,23 @@ def drafted(found: Drafted, file: Path) -> None:
         console.print(f"  Discarded {count:,}: {reason}", style="dim")
 
 
-def _table(results: Sequence[Result], signed: bool) -> Table:
+def _headed(results: Sequence[Result]) -> Table:
     table = Table(box=None, pad_edge=False)
     table.add_column(no_wrap=True)
     for result in results:
         table.add_column(output.printable(result.name), overflow="fold")
+    return table
+
+
+def _tally(results: Sequence[Result], tallies: Sequence[Mapping[str, int]]) -> Table:
+    table = _headed(results)
+    for name, _ in sum(map(Counter, tallies), Counter[str]()).most_common(_MOST_TALLIED):
+        table.add_row(output.printable(name), *(str(each.get(name, 0)) for each in tallies))
+    return table
+
+
+def _table(results: Sequence[Result], signed: bool) -> Table:
+    table = _headed(results)
     for metric in results[0].differences if signed else results[0].metrics:
         if signed:
             cells = [_cell(metric, each.differences[metric], None, signed) for each in results]

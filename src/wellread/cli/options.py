@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wellread.cli import output
+from wellread.core.answers import Strategy
 
 if TYPE_CHECKING:
     from wellread.cli.progress import Display
@@ -32,6 +33,13 @@ Model = Annotated[
     ),
 ]
 StrongModel = Annotated[str | None, typer.Option(metavar="SPEC", help="A second model, for hard questions.")]
+Tools = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME,…", help="Use only these tools or groups; -NAME leaves one out."),
+]
+HowToAnswer = Annotated[
+    Strategy, typer.Option(help="react and plan let the model choose the steps; plain is textbook RAG.")
+]
 PassageTokens = Annotated[int | None, typer.Option(metavar="N", help="The largest passage.")]
 OverlapTokens = Annotated[int | None, typer.Option(metavar="N", help="How much prose passages may share.")]
 

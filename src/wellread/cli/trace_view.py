@@ -1,6 +1,5 @@
 """A run's events as a timeline."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -18,11 +17,15 @@ from wellread.core.events import (
     Finished,
     ModelFinished,
     ModelStarted,
+    Planned,
+    Reviewed,
     Started,
     ToolFinished,
     ToolStarted,
     Understood,
 )
+from wellread.core.plans import uses
+from wellread.text import writing
 
 BEST_RESULTS = 3
 LINE_CHARACTERS = 300
@@ -56,6 +59,12 @@ def _entries(events: Sequence[Event]) -> Iterator[_Entry]:
                 yield from _understood(event, events[0])
             case Decided(about, choice, reason):
                 yield _Entry(about, [_line(choice) + _line(f"— {reason}", "dim", " ")])
+            case Planned():
+                yield _plan(event)
+            case Reviewed(name, _, approved, by):
+                yield _Entry(
+                    "approval", [_line(f"{by} {'approved' if approved else 'denied'} {name}", "bold")]
+                )
             case ToolStarted():
                 yield _tool(event, _ending(events[at + 1 :], ToolStarted, ToolFinished))
             case ModelStarted() if not _ending(events[at + 1 :], ModelStarted, ModelFinished):
@@ -78,6 +87,7 @@ def _question(task: Started) -> _Entry:
     facts = [
         f"answer {task.id} · {task.strategy}{', brief' * task.brief}",
         f"session {task.session}",
+        *([f"tools {', '.join(task.tools)}"] if task.tools else []),
         *(f"from {formatting.short(uri)}" for uri in task.sources),
     ]
     return _Entry("question", [_line(task.question, "bold"), *(_line(fact, "dim") for fact in facts)])
@@ -92,9 +102,16 @@ def _understood(event: Understood, task: Event) -> Iterator[_Entry]:
     yield _Entry("taken as", [_line("it stands", "dim") if is_same else _line(event.question, "bold")])
 
 
+def _plan(event: Planned) -> _Entry:
+    calls = [
+        _line(writing.call(each.tool, each.arguments))
+        for each in uses(event.plan.steps if event.plan else ())
+    ]
+    return _Entry("steps", [*calls, *(_line(f"not valid: {fault}", "red") for fault in event.faults)])
+
+
 def _tool(call: ToolStarted, result: Event | None) -> _Entry:
-    given = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items())
-    lines: list[RenderableType] = [_line(f"{call.tool_name}({', '.join(given)})")]
+    lines: list[RenderableType] = [_line(writing.call(call.tool_name, call.arguments))]
     if not isinstance(result, ToolFinished):
         return _Entry("tool", [*lines, _cut_short()])
     lines += [_found(rank, item) for rank, item in enumerate(result.evidence[:BEST_RESULTS], 1)]
@@ -110,6 +127,8 @@ def _tool(call: ToolStarted, result: Event | None) -> _Entry:
 
 
 def _found(rank: int, item: Evidence) -> Table:
+    if item.kind in ("rows", "tool"):
+        return _marked("=", "green", _line(item.text))
     hit = item.as_hit()
     score = f"score {item.score:.2f}" if item.relevance is None else f"relevance {item.relevance:.1f}"
     title = _line(formatting.title(hit)) + _line(score, "dim", "  ")

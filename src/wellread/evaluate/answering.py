@@ -1,6 +1,6 @@
 """An evaluation of answers, from a plan to its report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,10 +9,11 @@ from wellread.core.answers import Strategy
 from wellread.core.errors import NotFound, WellreadError
 from wellread.core.progress import Notice, Observer, ignore
 from wellread.evaluate import contents, replies
+from wellread.evaluate.conduct import Conduct, tool_use, transitions
 from wellread.evaluate.journal import Journal
 from wellread.evaluate.labels import Labels, some
 from wellread.evaluate.libraries import Libraries, Part, parts
-from wellread.evaluate.plan import Plan
+from wellread.evaluate.plan import Configuration, Plan
 from wellread.evaluate.questions import Question, QuestionSet
 from wellread.evaluate.replies import Reply
 from wellread.evaluate.report import Report, shortfalls
@@ -22,13 +23,33 @@ from wellread.library import Library
 
 _TOO_MANY_TO_BE_CHANCE = 10  # so many questions, none with its documents there, mean the wrong library
 _WARMING_WORDS = 12
+_PARTS = ("find_tables",)  # of another tool, which is removed whole
 
 
 def evaluate(asked: QuestionSet, plan: Plan, observer: Observer = ignore, **given: object) -> Report:
     """`given` holds the settings that a configuration leaves alone, the user's `home` among them."""
+    journal = Journal(plan.results)
+    report = _evaluate(asked, plan, journal, observer, given)
+    if not plan.removes_tools:
+        return report
+    first, used = plan.configurations[0], report.configurations[0].tool_use
+    lacking = [
+        replace(first, name=f"without {tool}", without=tool, baseline=True)
+        for tool in used
+        if tool not in _PARTS
+    ]
+    return _evaluate(
+        asked, replace(plan, configurations=(*plan.configurations, *lacking)), journal, observer, given
+    )
+
+
+def _evaluate(
+    asked: QuestionSet, plan: Plan, journal: Journal, observer: Observer, given: Mapping[str, object]
+) -> Report:
     every = parts(replace(asked, questions=plan.sample.of(asked.questions)), plan, given)
-    journal, with_facts = Journal(plan.results), any(question.facts for question in asked.questions)
+    with_facts = any(question.facts for question in asked.questions)
     runs: list[list[Scores]] = [[] for _ in plan.configurations]
+    conducts: list[list[Conduct]] = [[] for _ in plan.configurations]
     scored: list[Question] = []
     warnings, errors = list(asked.warnings), list[str]()
     for part in every:
@@ -43,13 +64,23 @@ def evaluate(asked: QuestionSet, plan: Plan, observer: Observer = ignore, **give
                 prepare=partial(_prepare, libraries, part, plan.brief, errors),
                 score=partial(replies.score, with_facts=with_facts),
             )
-            more = side_by_side(trial, questions, part.variants, journal, observer)
+            more = side_by_side(
+                trial,
+                questions,
+                part.variants,
+                journal,
+                observer,
+                lambda at, reply: conducts[at].append(reply.conduct),
+            )
         runs = [run + own for run, own in zip(runs, more, strict=True)]
         scored += questions
         warnings += libraries.warnings
     if errors:
         warnings.append(f"{len(errors):,} failed, and count as not answered. The first: {errors[0]}")
-    results = summarise(runs, replies.LAYOUT, plan)
+    results = tuple(
+        replace(result, tool_use=tool_use(own), transitions=transitions(own))
+        for result, own in zip(summarise(runs, replies.LAYOUT, plan), conducts, strict=True)
+    )
     return Report(
         measured="answers",
         questions=len(scored),
@@ -92,21 +123,25 @@ def _prepare(
             alike = [each.configuration for each in part.variants if each.settings == variant.settings]
             _warm(opened[settings], [each.strategy for each in alike], brief)
 
-    def ask(library: Library, strategy: Strategy, question: Question) -> Reply:
+    def ask(library: Library, how: Configuration, question: Question) -> Reply:
+        limit = [f"-{how.without}"] if how.without else []
         try:
-            return Reply.of(library.ask(question.text, strategy=strategy, brief=brief))
+            answer = library.ask(question.text, strategy=how.strategy, brief=brief, tools=limit)
+            return Reply.of(answer, library.trace(answer.id))
         except WellreadError as error:
             errors.append(str(error))
             return Reply("failed", error=str(error))
 
-    return [partial(ask, opened[repr(each.settings)], each.configuration.strategy) for each in part.variants]
+    return [partial(ask, opened[repr(each.settings)], each.configuration) for each in part.variants]
 
 
 def _warm(library: Library, strategies: Sequence[Strategy], brief: bool) -> None:
     """With words from the library, since one of the questions would leave its prompt in the cache."""
     for passage in contents.sample_passages(library.home, least_characters=1, seed=0):
         question = f"What is said about {' '.join(passage.text.split()[:_WARMING_WORDS])[:200]}?"
-        answers = [library.ask(question, strategy=strategy, brief=brief) for strategy in strategies]
+        answers = [
+            library.ask(question, strategy=each, brief=brief, tools="documents") for each in strategies
+        ]
         if not any(answer.usage.model_calls for answer in answers):
             library.ask(question, strategy="plain", brief=True)  # it always calls the model, if there is one
         return

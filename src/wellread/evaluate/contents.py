@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
+from wellread import postgres
 from wellread.core.answers import Evidence
 from wellread.core.users import OWNER
 from wellread.evaluate.labels import Place
@@ -54,6 +55,8 @@ def copy_library(home: Path, to: Path) -> None:
     """The indexes go first, so that they are never ahead of the catalog. What they lack is made again."""
     with suppress(OSError):
         shutil.copytree(home / "indexes", to / "indexes")
+    with suppress(OSError):
+        shutil.copy(home / postgres.LOGINS_FILE, to)
     copy_catalog(home, to, with_vectors=True)
 
 

@@ -10,7 +10,7 @@ _START = b'{"key": "'
 
 
 class Journal:
-    """Lines are only ever added. Without a path, nothing is kept."""
+    """Lines are only ever added. Without a path, they last as long as it does."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
@@ -35,6 +35,7 @@ class Journal:
         return self._rows.get(key)
 
     def record(self, key: str, row: Mapping[str, object]) -> None:
+        self._rows[key] = row
         line = json.dumps({"key": key, **row}, ensure_ascii=False)
         self._append(line.encode(errors="replace") + b"\n")
 

@@ -99,7 +99,15 @@ class Libraries(ExitStack):
         return Path(self.enter_context(TemporaryDirectory(prefix="copy-", dir=folder)))
 
     def _open(self, settings: Settings, home: Path) -> Library:
-        return Library(on_progress=self._observer, **asdict(replace(settings, home=home)))
+        """A copy keeps the functions that are in files beside the original."""
+        functions = [
+            str(settings.home / Path(each).expanduser())
+            if ".py:" in str(each) and isinstance(each, str)
+            else each
+            for each in settings.functions
+        ]
+        given = asdict(replace(settings, home=home, functions=())) | {"functions": functions}
+        return Library(on_progress=self._observer, **given)
 
     def _index(self, corpus: Path, settings: Settings, folder: Path) -> Path:
         """From a copy of the corpus, so that the library serves wherever the folder is moved."""

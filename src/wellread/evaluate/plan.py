@@ -28,6 +28,8 @@ class Configuration:
     strategy: Strategy = "auto"
     baseline: bool = False
     """It is there only to be compared with, and no floor applies to it."""
+    without: str | None = None
+    """A tool that its questions may not use."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,8 @@ class Plan:
     homes: Path | None = None
     """A folder of libraries, each named for the corpus that it holds."""
     results: Path | None = None
+    removes_tools: bool = False
+    """The first configuration is run again without each tool that it used."""
 
     def variants(self, given: Mapping[str, object]) -> list[Variant]:
         """All at once, so that a mistake in the last does not wait for the others to run."""

@@ -24,10 +24,14 @@ class Question:
     """A right answer has one of these in it."""
     corpus: str = ""
     half: Half = field(default="tune", compare=False)
+    route: str = ""
+    """Where `auto` should send it."""
+    cites: tuple[str, ...] = ()
+    """The kinds of citation that a right answer has."""
 
     @property
     def answerable(self) -> bool:
-        return bool(self.grades or self.answers or self.facts)
+        return bool(self.grades or self.answers or self.facts or self.route)
 
     def without_answer(self) -> Self:
         return replace(self, grades={}, answers=(), facts=())
@@ -58,13 +62,15 @@ def as_question(line: Line, grades: Mapping[str, float] | None) -> Question:
         line.texts("facts"),
         as_id(line.fields.get("corpus")),
         half_of(line, half_by_lot(line.id or text)),
+        as_id(line.fields.get("route")),
+        line.texts("cites"),
     )
     return question.without_answer() if grades == {} else question
 
 
 def _grades(line: Line) -> dict[str, float] | None:
     if (relevant := line.fields.get("relevant")) is None:
-        if line.fields.keys() & {"answer", "facts"}:
+        if line.fields.keys() & {"answer", "facts", "route"}:
             return None
         raise line.fault('has no "relevant"; list what answers the question, or write [] if nothing does')
     labels = [as_id(label) for label in (relevant if isinstance(relevant, list) else [relevant])]

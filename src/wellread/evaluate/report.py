@@ -38,6 +38,8 @@ class Result:
     misses: tuple[Miss, ...] = ()
     counts: dict[str, Count] = field(default_factory=dict)
     """Behind each metric that is a share of the questions."""
+    tool_use: dict[str, int] = field(default_factory=dict)
+    transitions: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

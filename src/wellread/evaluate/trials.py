@@ -46,6 +46,7 @@ def side_by_side(
     variants: Sequence[Variant],
     journal: Journal,
     observer: Observer,
+    keep: Callable[[int, Outcome], None] = lambda variant, outcome: None,
 ) -> list[list[Scores]]:
     """For each variant, each item's scores, with the `seconds` that it took."""
     outcomes, timings = TypeAdapter(trial.outcome), TypeAdapter(_Timed)
@@ -79,6 +80,7 @@ def side_by_side(
             if (key := keys[done][number]) not in known:  # a repeated item would find its prompt cached
                 known[key] = run(item, number, key)
             outcome, seconds = known[key]
+            keep(number, outcome)
             scores[number].append({**trial.score(item, outcome), "seconds": seconds})
         observer(Progress(trial.doing, done + 1, len(items)))
     return scores

@@ -5,11 +5,13 @@ import re
 from sqlglot import exp
 
 from wellread.core.errors import WrongArguments
+from wellread.sql.grounding import conditions, ground
 from wellread.sql.mentions import Mention, holds, stems
 from wellread.sql.picking import Pick
 from wellread.sql.relations import Relations
 from wellread.sql.resolving import Resolver, Source
 from wellread.sql.syntax import identifier, parse, spelt
+from wellread.sql.vocabulary import terms_of
 
 
 def mend(text: str, pick: Pick, relations: Relations, *, boldly: bool) -> str:
@@ -19,17 +21,27 @@ def mend(text: str, pick: Pick, relations: Relations, *, boldly: bool) -> str:
         query = parse(_with_quotes(text, pick), dialect)
         resolver = Resolver(query, relations, dialect)
         resolver.resolve_tables()
+        if boldly:
+            ground(query, pick)
         _spell_values(resolver, pick, boldly)
         for select in query.find_all(exp.Select):
             _move_aggregates(select)
         if boldly:
             for select in list(query.find_all(exp.Select)):
                 _match_keys(select, resolver)
+                _rejoin(select, resolver)
         resolver.resolve()
+        if boldly and isinstance(query, exp.Select) and _join_what_is_counted(query, resolver, pick):
+            resolver.resolve()
         if boldly:
             for select in list(query.find_all(exp.Select)):
                 _follow_keys(select, resolver)
                 _drop_idle_joins(select, resolver, pick)
+                _keep_namesakes_apart(select, resolver)
+        if query.args.get("limit"):  # the cheapest thing is not one that has no price
+            for order in query.find_all(exp.Ordered):
+                if isinstance(order.this, exp.Column):
+                    order.set("nulls_first", False)
     except WrongArguments:
         return text  # running it says what is wrong
     return query.sql(dialect)
@@ -86,24 +98,13 @@ def _is_in(mention: Mention, source: Source, column: exp.Column) -> bool:
     return mention.relation is source.relation and mention.column == source.has(column.name)
 
 
-def _conditions(select: exp.Select) -> list[exp.Expr]:
-    where = select.args.get("where")
-    return (
-        []
-        if not where
-        else list(where.this.flatten(unnest=False))
-        if isinstance(where.this, exp.And)
-        else [where.this]
-    )
-
-
 def _move_aggregates(select: exp.Select) -> None:
     """From WHERE, where none can stand, to HAVING."""
-    conditions = _conditions(select)
-    moved = [c for c in conditions if any(each.parent_select is select for each in c.find_all(exp.AggFunc))]
+    where = conditions(select)
+    moved = [c for c in where if any(each.parent_select is select for each in c.find_all(exp.AggFunc))]
     grouped = [each.unalias().copy() for each in select.expressions if isinstance(each.unalias(), exp.Column)]
     if moved and grouped and not any(isinstance(c.args.get("expression"), exp.AggFunc) for c in moved):
-        kept = [each for each in conditions if not any(each is one for one in moved)]
+        kept = [each for each in where if not any(each is one for one in moved)]
         select.set("where", exp.Where(this=exp.and_(*kept)) if kept else None)
         select.having(*moved, copy=False)
         if not select.args.get("group"):
@@ -114,7 +115,11 @@ def _match_keys(select: exp.Select, resolver: Resolver) -> None:
     """`id IN (SELECT id FROM orders)` means the column of orders that refers to that id."""
     test = select.parent and select.parent.parent
     inner = resolver.sources(select)
-    if not (isinstance(test, exp.In) and isinstance(test.this, exp.Column) and len(select.expressions) == 1):
+    if not (
+        isinstance(test, exp.In | exp.EQ)
+        and isinstance(test.this, exp.Column)
+        and len(select.expressions) == 1
+    ):
         return
     outer, listed = resolver.holder(test.this), select.expressions[0]
     if not (outer and outer.relation and inner and isinstance(listed, exp.Column)):
@@ -127,6 +132,34 @@ def _match_keys(select: exp.Select, resolver: Resolver) -> None:
         if outer.has(test.this.name) == pairs[0][0] or not inner[0].has(listed.name):
             test.this.replace(resolver.column(outer, pairs[0][0]))
             listed.replace(exp.Column(this=identifier(pairs[0][1], resolver.dialect)))
+
+
+def _rejoin(select: exp.Select, resolver: Resolver) -> None:
+    """Two tables that have no key between them are joined by way of those that do."""
+    sources, clauses = resolver.sources(select), select.args.get("joins") or []
+    if clauses and all(each.relation for each in sources) and not clauses[-1].side:
+        *earlier, last = sources
+        way = resolver.relations.path(
+            [e.relation for e in earlier if e.relation], [last.relation] if last.relation else []
+        )
+        if way and way[1:]:
+            clauses[-1].pop()
+            if (start := resolver.bring_in(select, [way[-1].start])) is not None:
+                select.append("joins", exp.Join(this=last.node, on=resolver.condition(way[-1], start, last)))
+
+
+def _join_what_is_counted(select: exp.Select, resolver: Resolver, pick: Pick) -> bool:
+    """The customer with the most orders is not found by counting in the table of customers alone."""
+    sources, asked = resolver.sources(select), set(terms_of(pick.question))
+    if (
+        not (select.args.get("group") and select.find(exp.Count))
+        or len(list(select.find_all(exp.Select))) > 1
+    ):
+        return False
+    present = [each.relation for each in sources]
+    children = (join.start for join in resolver.relations.joins if join.end in present)
+    counted = [each for each in children if each in pick.relations and asked & set(terms_of(each.name))]
+    return bool(counted) and not set(counted) & set(present) and bool(resolver.bring_in(select, counted))
 
 
 def _follow_keys(select: exp.Select, resolver: Resolver) -> None:
@@ -142,6 +175,17 @@ def _follow_keys(select: exp.Select, resolver: Resolver) -> None:
         ]
         if options and isinstance(on, exp.EQ) and not any(_sides(on) == _sides(each) for each in options):
             clause.set("on", options[0])
+
+
+def _keep_namesakes_apart(select: exp.Select, resolver: Resolver) -> None:
+    """Orders are counted for each customer, and two customers may have one name."""
+    group = select.args.get("group")
+    column = group.expressions[0] if group and len(group.expressions) == 1 else None
+    if isinstance(column, exp.Column) and select.args.get("joins") and (source := resolver.holder(column)):
+        relation = source.relation
+        if relation and relation.key.note == "primary key" and "name" in terms_of(column.name):
+            column.replace(resolver.column(source, relation.key.name))
+            select.group_by(column.copy(), copy=False)
 
 
 def _sides(test: exp.Expr) -> set[str]:

@@ -12,9 +12,12 @@ from wellread.sql.mentions import Mention
 from wellread.sql.relations import Relation, Relations, bare
 from wellread.sql.syntax import spelt
 from wellread.sql.vocabulary import (
+    DENYING,
+    OF_DATES,
     RECKONING,
+    are_akin,
     is_everyday_name,
-    sense,
+    is_telling,
     subject_terms,
     terms_of,
     without_orders,
@@ -27,7 +30,8 @@ CELL = 1.0
 PART_OF_A_NAME = 0.4  # and the rest in proportion to how much of the name the question has
 KEY_TO_ANOTHER = 0.6  # `customer_id` in a table of orders says less about customers than their own table
 SYNONYM = 0.7
-A_YEAR = 0.7  # in a table with dates
+PART_OF_A_CELL = 0.3
+A_DATE = 0.6  # a year or a month, in a table that has dates
 TITLE = 0.35
 WORTH_A_TABLE = 0.35
 MOST_TABLES = 4
@@ -56,6 +60,22 @@ class Pick:
     def is_reckoned(self) -> bool:
         return bool(RECKONING.search(self.question))
 
+    def is_called(self, column: Column, words: str, besides: str = "") -> bool:
+        """Whether these words of the question have any of the column's name, other than `besides`."""
+        asked = set(terms_of(without_orders(words))) - _name_terms(besides)
+        return any(_matches(column.name, asked, words))
+
+    @property
+    def names_a_row(self) -> bool:
+        return any(each.names_a_row for each in self.mentions)
+
+    @property
+    def asks_for_rows(self) -> bool:
+        """As "Which orders…" does, where there is a table of orders."""
+        found = re.match(r"\W*(?:which|how many|list|show|count|find)\b((?: \S+){1,4})", self.question, re.I)
+        asked = set(terms_of(found[1] if found else ""))
+        return any(asked & _name_terms(each.name) for each in self.relations)
+
     @property
     def strangers(self) -> list[str]:
         """The names in the question that the tables do not have."""
@@ -76,14 +96,11 @@ def fit(question: str, relation: Relation, mentions: Sequence[Mention] = ()) -> 
     for name, weight in weighted:
         for term, share in _matches(name, asked, question):
             found[term] = max(found.get(term, 0.0), weight * share)
-    if any(each.type in ("date", "datetime") or "year" in terms_of(each.name) for each in relation.columns):
-        found |= {
-            term: max(found.get(term, 0.0), A_YEAR) for term in asked if re.fullmatch(r"(19|20)\d\d", term)
-        }
-    for mention in mentions:
-        if mention.relation is relation:
-            own = (term for term in asked if term in mention.said or term in terms_of(mention.value))
-            found |= {term: max(found.get(term, 0.0), CELL) for term in own}
+    for term in asked & _of_time(relation, asked):
+        found[term] = max(found.get(term, 0.0), A_DATE)
+    for mention in (each for each in mentions if each.relation is relation):
+        for term in asked.intersection([*mention.said, *terms_of(" ".join(mention.said))]):
+            found[term] = max(found.get(term, 0.0), CELL if mention.is_sure else PART_OF_A_CELL)
     return found
 
 
@@ -100,9 +117,18 @@ def pick(question: str, relations: Relations, mentions: Sequence[Mention]) -> Pi
         for each in [best, *(join.end for join in way[:-1])]:
             chosen.append(each)
             explained |= {term: max(explained.get(term, 0.0), its) for term, its in fits.pop(each).items()}
-    kept = tuple(each for each in mentions if each.relation in chosen)
-    named = frozenset(term for each in chosen for term in fit(question, each))
+    if "name" in subject_terms(question) - explained.keys() or DENYING.search(question):
+        chosen += _referred_to(question, chosen, relations)
+    kept = tuple(each for each in mentions if each.relation in chosen and each.is_sure)
+    named = frozenset(term for each in chosen for term in fit(question, each) if is_telling(term)) - OF_DATES
     return Pick(question, tuple(chosen), kept, frozenset(subject_terms(question) - explained.keys()), named)
+
+
+def _referred_to(question: str, chosen: Sequence[Relation], relations: Relations) -> list[Relation]:
+    """A `student_id` says who is a member, but neither their name nor who is not one."""
+    asked = subject_terms(question) - {"id"}
+    keys = (join for join in relations.joins if join.start in chosen and join.end not in chosen)
+    return [join.end for join in keys if asked & _name_terms(join.start_column)][:1]
 
 
 def describe(found: Pick, relations: Relations) -> str:
@@ -143,18 +169,26 @@ def _remark(column: Column) -> str:
 
 def _matches(name: str, asked: set[str], question: str) -> Iterator[tuple[str, float]]:
     own = _name_terms(name)
-    if len(bare(name)) > 6 and bare(name) in bare(question):  # "high schoolers", of `highschooler`
+    if (
+        len(own) == 1 and len(bare(name)) > 6 and bare(name) in bare(question)
+    ):  # "high schoolers", of `highschooler`
         yield from ((term, 1.0) for term in asked if len(term) > 2 and term in bare(name))
-    senses = set(map(sense, own))
-    share = len(senses & set(map(sense, asked))) / max(1, len(senses))
-    for term in asked:
-        if term in own or sense(term) in senses:
-            yield term, (PART_OF_A_NAME + (1 - PART_OF_A_NAME) * share) * (1 if term in own else SYNONYM)
+    akin = {term: {each for each in own if are_akin(term, each)} for term in asked}
+    share = len(set().union(*akin.values())) / max(1, len(own))
+    for term in (term for term in asked if akin[term]):
+        yield term, (PART_OF_A_NAME + (1 - PART_OF_A_NAME) * share) * (1 if term in own else SYNONYM)
 
 
 @lru_cache(maxsize=2**14)
 def _name_terms(name: str) -> frozenset[str]:
     return frozenset(terms_of(name.partition("(")[0] or name))
+
+
+def _of_time(relation: Relation, asked: set[str]) -> set[str]:
+    years = {term for term in asked if re.fullmatch(r"(19|20)\d\d", term)}
+    if any(each.type in ("date", "datetime") for each in relation.columns):
+        return years | OF_DATES
+    return years if any("year" in _name_terms(each.name) for each in relation.columns) else set()
 
 
 def _weight(column: Column) -> float:

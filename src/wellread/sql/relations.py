@@ -9,6 +9,7 @@ from itertools import groupby, permutations
 
 from wellread import postgres
 from wellread.core.documents import Column
+from wellread.sql.vocabulary import terms_of
 from wellread.store.tables import HeldTable
 from wellread.text.terms import terms
 
@@ -44,6 +45,16 @@ class Relation:
     @property
     def key(self) -> Column:
         return next((each for each in self.columns if "primary key" in (each.note or "")), self.columns[0])
+
+    def is_key(self, column: Column) -> bool:
+        return bool(
+            re.match(r"(?:part of the )?primary key|refers to ", column.note or "")
+        ) or "id" in _stems(column.name)
+
+    def names_rows(self, column: str) -> bool:
+        """As a company's name does, and its country does not."""
+        own, first = set(terms_of(column)), next((c.name for c in self.columns if c.type == "text"), None)
+        return column == first or bool(own & {"name", "titl"}) or own <= set(terms_of(self.name))
 
     def column(self, name: str) -> Column | None:
         """`unit_price` will do for "Unit Price"."""

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from wellread.core.errors import WrongArguments
-from wellread.sql.relations import Join, Relation, Relations, bare
+from wellread.sql.relations import Join, Relation, Relations
 from wellread.sql.syntax import identifier, spelt
-from wellread.text.terms import terms
+from wellread.sql.vocabulary import terms_of
 
 MOST_LISTED = 40
 
@@ -196,7 +196,8 @@ def own_columns(select: exp.Select) -> list[exp.Column]:
 def _around(node: exp.Expr) -> Iterator[exp.Select]:
     while select := node.parent_select:
         yield select
-        if select.find_ancestor(exp.CTE, exp.Select).__class__ is exp.CTE:
+        holder = select.parent.parent if isinstance(select.parent, exp.Subquery) else select.parent
+        if isinstance(holder, exp.CTE | exp.From | exp.Join):  # those cannot see the query around them
             return
         node = select
 
@@ -216,10 +217,8 @@ def _may_be_a_string(column: exp.Column) -> bool:
 def _short_for(name: str, relation: Relation) -> str | None:
     """In a table of countries, `name` may be "Country Name" or "Country", and `country_id` may be `id`."""
 
-    def rest(text: str) -> frozenset[str]:
-        parts = terms(text.partition("(")[0].replace("_", " "))
-        own = {part for part in parts if bare(part) != bare(text) or len(parts) == 1}
-        return frozenset(own - set(terms(relation.name))) or frozenset({"name"})
+    def rest(text: str) -> set[str]:
+        return set(terms_of(text.partition("(")[0])) - set(terms_of(relation.name)) or {"name"}
 
     found = [each.name for each in relation.columns if rest(each.name) == rest(name)]
     return found[0] if len(found) == 1 else None

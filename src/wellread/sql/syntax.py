@@ -1,7 +1,9 @@
 """Reads a query, and refuses whatever is not one query that only reads."""
 
+import json
 import logging
 import re
+from contextlib import suppress
 
 import sqlglot
 from sqlglot import exp
@@ -30,6 +32,9 @@ _RESERVED = frozenset(
 
 def in_reply(reply: str) -> str:
     """The query in what a model wrote. No pattern cuts it, since a semicolon may be inside quotes."""
+    with suppress(ValueError):
+        if isinstance(shaped := json.loads(reply), str):
+            return re.sub(r"'[^']*'|`", lambda found: '"' if found[0] == "`" else found[0], shaped)
     return (fenced[1] if (fenced := _FENCED.search(reply)) else reply).strip()
 
 

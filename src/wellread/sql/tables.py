@@ -12,7 +12,7 @@ from sqlglot import exp
 from wellread.core.answers import Evidence
 from wellread.core.errors import ToolError, WrongArguments
 from wellread.core.settings import Settings
-from wellread.sql import engines, mentions, picking, presenting
+from wellread.sql import engines, mentions, picking, presenting, shaping
 from wellread.sql.mending import mend
 from wellread.sql.mentions import Mention
 from wellread.sql.picking import Pick
@@ -73,6 +73,14 @@ class Tables:
 
     def describe(self, pick: Pick) -> str:
         return picking.describe(pick, self._relations)
+
+    def schema_for(self, pick: Pick) -> dict[str, str] | None:
+        """Of a reply that is the query as a JSON string."""
+        return (
+            {"type": "string", "pattern": found}
+            if (found := shaping.pattern(pick, self._relations))
+            else None
+        )
 
     def mend(self, reply: str, pick: Pick, *, boldly: bool) -> str:
         return mend(in_reply(reply), pick, self._relations, boldly=boldly)

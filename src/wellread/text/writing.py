@@ -1,7 +1,8 @@
-"""The pieces of Markdown that converters write, so that a source's text never turns into structure."""
+"""The pieces of Markdown that converters and tools write, so that a source's text never turns into structure."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
 _STRUCTURE = re.compile(r"^([ \t]*)(#{1,6}(?=\s|$)|```|~~~|\||<!--|=+[ \t]*$|-{2,}[ \t]*$)", re.MULTILINE)
@@ -37,6 +38,11 @@ def code_span(code: str) -> str:
     ticks = "`" * (_longest_backticks(code) + 1)
     padding = " " if "`" in code else ""
     return f"{ticks}{padding}{code}{padding}{ticks}"
+
+
+def call(name: str, arguments: Mapping[str, object]) -> str:
+    given = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in arguments.items())
+    return f"{name}({', '.join(given)})"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

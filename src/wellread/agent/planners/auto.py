@@ -86,16 +86,15 @@ class Auto:
 
     def _from_tables(self, notes: Scratchpad, route: Route) -> Moves[Outcome]:
         """Without a query, a row that search has found may still answer. It cannot count or rank."""
-        outcome = yield from self.errands.query(route.request)
-        is_reckoned = self.errands.tables and self.errands.tables.pick(route.request).is_reckoned
-        if outcome.is_found or not route.dossier:
+        errands = self.errands
+        outcome = yield from errands.query(route.request)
+        if outcome.is_found or not errands.tables:
             return outcome
+        if outcome.result or errands.tables.pick(route.request).is_reckoned:
+            prose = errands.in_prose(route.request, route.searched)
+            return as_text if prose and (as_text := errands.graded(prose)).is_found else outcome
         yield Decided("evidence", "search the text", str(outcome.trouble))
-        as_text = yield from self._from_text(notes, route)
-        quote = as_text.quote
-        return (
-            as_text if as_text.is_found and quote and not (is_reckoned and quote.kind == "row") else outcome
-        )
+        return as_text if (as_text := (yield from self._from_text(notes, route))).is_found else outcome
 
     def _from_text(self, notes: Scratchpad, route: Route) -> Moves[Outcome]:
         """The documents and the web, each in reserve for the other."""

@@ -1,4 +1,4 @@
-"""How far the tables bear on a request: wholly, once something has been looked up elsewhere, or not at all."""
+"""Tells a question that the tables can answer from one of which they can answer only one end."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ from wellread.agent.planners.bridges import Bridge, bridges
 from wellread.text.terms import terms
 
 if TYPE_CHECKING:
+    from wellread.sql.picking import Pick
     from wellread.sql.tables import Tables
 
 
@@ -26,12 +27,19 @@ def crossing(question: str, tables: "Tables") -> Crossing | None:
         strange = inner.unexplained - set(terms(bridge.kind))
         # "The company that Acme bought" names one company and asks for another.
         is_another = any(set(terms(bridge.kind)) & each.subject for each in inner.mentions)
-        if inner.is_self_contained and not inner.strangers:
-            if len(outer.unexplained) > (1 if outer.named else 0) and (inner.is_reckoned or inner.mentions):
+        is_told = bridge.is_told_first and outer.share < 0.5  # a story, and not a description
+        if inner.is_self_contained and (inner.is_reckoned or inner.mentions) and not is_another:
+            if len(outer.unexplained) > (1 if outer.named else 0) and _is_a_row(bridge.kind, inner):
                 return Crossing(bridge, starts_in_tables=True, is_certain=bool(outer.strangers))
-        elif strange and outer.named and not _is_plural(bridge.kind):
+        elif strange and outer.named and not (is_told or _is_plural(bridge.kind)):
             return Crossing(bridge, starts_in_tables=False, is_certain=is_another or bool(inner.strangers))
     return None
+
+
+def _is_a_row(kind: str, inner: "Pick") -> bool:
+    """ "The highest price" is a figure, which nothing else can be asked about."""
+    figures = (c.name for each in inner.relations for c in each.columns if c.type in ("integer", "real"))
+    return not _is_plural(kind) and not any(set(terms(kind)[-1:]) & set(terms(name)) for name in figures)
 
 
 def _is_plural(kind: str) -> bool:

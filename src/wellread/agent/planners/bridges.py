@@ -24,10 +24,10 @@ _CLAUSE = re.compile(
 )
 _WHOEVER = re.compile(r"\b(?:who|what|which)ever ", re.IGNORECASE)
 _SUPERLATIVE = re.compile(
-    rf"\b(?:[Tt]he|[Oo]ur) (?P<utmost>{_UTMOST}) (?P<kind>{_NOUN}(?: {_NOUN})?)(?: by \w+(?: \w+)?)?"
+    rf"\b(?:[Tt]he|[Oo]ur) (?P<utmost>{_UTMOST}) (?P<kind>{_NOUN}(?: {_NOUN})?)(?P<by> by \w+(?: \w+)?)?"
 )
 _BY_A_NAME = re.compile(
-    r"(?<= of | for | at |oes |did )(?:(?:the )?(?:[A-Z][\w&.-]* )*[A-Z][\w&.-]*['’]s \w+"
+    r"(?:(?<= of | at |oes |did )|(?<= for ))(?:(?:the )?(?:[A-Z][\w&.-]* )*[A-Z][\w&.-]*['’]s \w+"
     r"|the (?:\d{4} )?(?:[A-Z][\w-]* )*(?:winner|buyer|owner|maker|successor|acquirer|parent|target)s?\b)"
 )
 _PRONOUN = re.compile(
@@ -58,6 +58,8 @@ class Bridge:
     after: str
     kind: str = ""
     """The noun that it describes the thing by."""
+    is_told_first: bool = False
+    """It is a sentence of its own, which the question refers back to."""
 
     def outer(self, thing: str = "it") -> str:
         return f"{self.before}{thing}{self.after}"
@@ -80,7 +82,7 @@ def bridges(question: str) -> Iterator[Bridge]:
             question, found.start(), end, f"{found[0][:-5].capitalize()} {question[found.end() : end]}?"
         )
     for found in _SUPERLATIVE.finditer(question):
-        inner = f"What is the name of the {found[0].partition(' ')[2]}?"
+        inner = f"Which {found['kind']} is the {found['utmost']}{found['by'] or ''}?"
         yield _cut(question, *found.span(), inner, found["kind"])
     for found in _BY_A_NAME.finditer(question):
         end = _end(question, *found.span())
@@ -96,9 +98,8 @@ def _told_first(question: str) -> Iterator[Bridge]:
     if first and (pronoun := _PRONOUN.search(last)):
         asked = _FINDING_OUT.sub("", first).rstrip(".?")
         inner = f"{asked}?" if re.match(r"wh", asked, re.IGNORECASE) else f"{asked}: which one?"
-        yield Bridge(
-            first, inner, last[: pronoun.start()], "'s" * bool(pronoun["whose"]) + last[pronoun.end() :]
-        )
+        after = "'s" * bool(pronoun["whose"]) + last[pronoun.end() :]
+        yield Bridge(first, inner, last[: pronoun.start()], after, is_told_first=True)
 
 
 def _end(question: str, start: int, head: int) -> int:

@@ -100,7 +100,9 @@ class Errands:
         best = sorted(dossier.graded, key=lambda each: (each.excerpt is not dossier.key, -each.worth))
         for text in (*outcome.values, *(each.excerpt.text for each in best[:SENTENCES_READ])):
             named = [
-                each for each in self.tables.mentions(text) if each.value not in given and each.names_a_row
+                each
+                for each in self.tables.mentions(text)
+                if each.value not in given and each.is_sure and each.names_a_row
             ]
             if named:
                 return replace(outcome, values=(named[0].value,), trouble=None)

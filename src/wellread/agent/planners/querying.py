@@ -1,5 +1,6 @@
 """Has a model answer a question in SQL, and write it again if it fails."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -20,6 +21,16 @@ if TYPE_CHECKING:
 SQL_TOKENS, STRONG_SQL_TOKENS = 120, 600
 # The chance that a query which runs is still not what was asked. Measured on Spider for the small model.
 SMALL_RISK, SMALL_RISK_WITH_JOINS, STRONG_RISK = 0.25, 0.5, 0.15
+# A small model copies whatever it is shown, so it sees an example only for a question of that shape.
+_SHAPES = (
+    "",
+    r"\w{2}est\b|\b(?:most|least|max\w*|min\w*|top)\b",
+    r"\b(?:most|fewest|(?<!at )least|\w+est (?:number|count|amount))\b",
+    r"\b(?:each|every|per|by \w+\W*$|corresponding)\b",
+    r"\b(?:at (?:least|most)|(?:more|fewer|less) than|or more)\b",
+    r"\b(?:no|not|never|without)\b|n't\b",
+    r"\b(?:both|as well as|and also)\b",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +48,9 @@ class Querying:
         messages, tried = self._messages(pick), list[str]()
         outcome = Outcome(question, trouble="Querying tables needs a chat model.")
         while len(tried) <= self.repairs:
-            reply = yield from self.models.insist(
-                "sql", messages, SQL_TOKENS if is_small else STRONG_SQL_TOKENS
-            )
+            schema = self.tables.schema_for(pick) if is_small and not tried else None
+            tokens = SQL_TOKENS if is_small else STRONG_SQL_TOKENS
+            reply = yield from self.models.insist("sql", messages, tokens, schema)
             if not reply or (query := self.tables.mend(reply, pick, boldly=is_small)) in tried:
                 break
             tried.append(query)
@@ -49,7 +60,12 @@ class Querying:
                 break
             yield from self.models.escalate("the query failed")
             again = prompts.read("sql-again").format(fault=latest.trouble)
-            messages += [Message("assistant", reply), Message("user", again)]
+            if is_small:  # shown its query, it only writes that again
+                messages = self._messages(
+                    pick, f"-- {latest.trouble}\n" if latest.result is None else "", False
+                )
+            else:
+                messages += [Message("assistant", reply), Message("user", again)]
         return outcome
 
     def _run(self, notes: Scratchpad, query: str, pick: "Pick") -> Moves[Outcome]:
@@ -65,11 +81,17 @@ class Querying:
             risk=risk if self.models.is_small else STRONG_RISK,
         )
 
-    def _messages(self, pick: "Pick") -> list[Message]:
+    def _messages(self, pick: "Pick", warning: str = "", with_examples: bool = True) -> list[Message]:
         dialect = "PostgreSQL" if pick.relations[0].is_live else "SQLite"
         today = f"-- Today is {datetime.now().astimezone():%Y-%m-%d}.\n" * is_about_a_period(pick.question)
         return [
             Message("system", prompts.read("sql").format(dialect=dialect)),
-            *(prompts.examples("sql-examples") if self.models.is_small else ()),
-            Message("user", f"{self.tables.describe(pick)}\n{today}Question: {pick.question}"),
+            *(_examples(pick.question) if with_examples and self.models.is_small else ()),
+            Message("user", f"{self.tables.describe(pick)}\n{today}{warning}Question: {pick.question}"),
         ]
+
+
+def _examples(question: str) -> list[Message]:
+    turns = prompts.examples("sql-examples")
+    pairs = zip(_SHAPES, turns[::2], turns[1::2], strict=True)
+    return [turn for shape, *pair in pairs if re.search(shape, question, re.IGNORECASE) for turn in pair]

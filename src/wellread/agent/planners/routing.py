@@ -1,7 +1,7 @@
 """Decides where a request's answer is, by its words and by how well the documents and the tables fit it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from wellread import calculation
 from wellread.agent.actions import CallTool
@@ -14,13 +14,18 @@ from wellread.agent.planners.moves import Moves, result_of
 from wellread.core.events import ToolFinished
 from wellread.text.terms import key_terms
 
+if TYPE_CHECKING:
+    from wellread.sql.picking import Pick
+
 Place = Literal["documents", "tables", "web", "calculation", "recall", "own tools", "several"]
+Reasoned = tuple[Place, str]
 
 # Confidences in the documents, and shares of a request's terms. Tuned on benchmarks/tools/tune.
 SURE = 0.7
+EVEN = 0.5
 WEAK = 0.35
 MOSTLY = 0.6
-PARTLY = 0.4
+SIGN = 0.2  # what each further sign of a query adds to the share
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +46,10 @@ class Router:
 
     def routes(self, question: str) -> Moves[list[Route]]:
         """One for each part of the question."""
-        tables = self.errands.tables
-        if (found := tables and crossing(question, tables)) and found.is_certain:
+        tables, parts, requests = self.errands.tables, questions_in(question), requests_in(question)
+        if tables and (found := crossing(question, tables)) and found.bridge.is_told_first:
             return [(yield from self.route(question))]
-        parts = questions_in(question)
-        if not parts[1:] and (requests := requests_in(question))[1:] and self._has_a_choice(requests):
+        if not parts[1:] and requests[1:] and self._has_a_choice(requests):
             routes = yield from self._each(requests)
             if len({each.place for each in routes}) > 1:
                 return routes
@@ -67,9 +71,13 @@ class Router:
         return replace(self._by_fit(request, prose), searched=searched, dossier=dossier)
 
     def _each(self, parts: list[str]) -> Moves[list[Route]]:
-        routes = []
+        """ "How many are in stock?" is about the row that an earlier part has named."""
+        routes, tables = list[Route](), self.errands.tables
         for part in parts:
-            routes.append((yield from self.route(part)))  # noqa: PERF401 (a comprehension cannot yield)
+            if routes and tables and (own := tables.pick(part)).is_self_contained and not own.mentions:
+                rows = [each.value for each in tables.pick(routes[-1].request).mentions if each.names_a_row]
+                part = f"{part.rstrip('?')} for {rows[0]}?" if rows and not own.asks_for_rows else part
+            routes.append((yield from self.route(part)))
         return routes
 
     def _has_a_choice(self, requests: list[str]) -> bool:
@@ -97,12 +105,14 @@ class Router:
             return Route(
                 request, "web", "it names a page", CallTool("fetch", {"url": urls[0], "about": about})
             )
-        return (
-            self._with_tables(request, prose)
-            or self._with_figures(request, prose)
-            or self._on_the_web(request, prose)
-            or Route(request, "documents", "it is a question")
+        place, reason = (
+            self._by_figures(request, sure)
+            or self._by_tables(request, prose)
+            or self._by_what_it_lacks(request, prose)
+            or ("documents", "it is a question")
         )
+        found = crossing(request, self.errands.tables) if place == "several" and self.errands.tables else None
+        return Route(request, place, reason, crossing=found)
 
     def _own_tool_for(self, request: str, sure: float) -> str | None:
         asked = set(key_terms(request))
@@ -112,57 +122,72 @@ class Router:
                 return tool.name
         return None
 
-    def _with_tables(self, request: str, prose: Dossier | None) -> Route | None:
+    def _by_figures(self, request: str, sure: float) -> Reasoned | None:
+        """A sum that has all its figures in it."""
+        if not any(map(self.errands.tools.has, ("calculate", "dates", "python"))):
+            return None
+        amounts, tables = signs.amounts_in(request), self.errands.tables
+        if signs.is_timely(request) or signs.names_a_document(request) or signs.wants_explaining(request):
+            return None
+        is_a_sum = signs.asks_for_a_sum(request) and amounts > (2 if sure >= SURE else 1)
+        is_of_time = signs.asks_about_time(request) and (sure < WEAK or signs.has_a_date(request))
+        if not (is_a_sum or is_of_time) or (
+            tables and ((pick := tables.pick(request)).names_a_row or pick.share > MOSTLY)
+        ):
+            return None
+        return (
+            "calculation",
+            "it has figures, and asks for a sum" if is_a_sum else "it is about dates or times",
+        )
+
+    def _by_tables(self, request: str, prose: Dossier | None) -> Reasoned | None:
         tables, has_web = self.errands.tables, self.errands.tools.has("web_search")
         sure = prose.confidence if prose else 0.0
-        if not tables or (prose and not tables.skim(request).named and sure >= SURE):
+        if not tables or (
+            sure >= SURE and not (tables.skim(request).named or signs.names_a_document(request))
+        ):
             return None
         pick, found = tables.pick(request), crossing(request, tables)
         if found and (found.is_certain or prose or has_web):
-            return Route(
-                request, "several", f"it has first to find {found.bridge.description}", crossing=found
-            )
-        fits = pick.share >= (MOSTLY if sure >= WEAK or not pick.is_reckoned else PARTLY) and pick.named
-        if fits and not pick.is_self_contained:
-            if has_web and signs.is_timely(request):
-                return Route(request, "several", "it is about the tables, and about the news")
-            if signs.names_a_document(request) and prose:
-                return Route(request, "several", "it is about the tables, and about a document")
-        if pick.named and pick.is_self_contained and (pick.is_reckoned or pick.mentions or sure < SURE):
-            return Route(request, "tables", "they explain all of it")
-        if fits and sure < SURE and not (prose and signs.wants_explaining(request)) and not pick.strangers:
-            return Route(request, "tables", f"they explain {pick.share:.0%} of it")
-        if prose is None and not has_web and (pick.named or pick.mentions):
-            return Route(request, "tables", "nothing else was found")
+            return "several", f"it has first to find {found.bridge.description}"
+        if prose is None and not has_web and (pick.relations or pick.is_reckoned):
+            return "tables", "nothing else was found"
+        if pick.is_self_contained and (pick.is_reckoned or pick.mentions or sure < SURE):
+            return "tables", "they explain all of it"
+        if prose and (pick.names_a_row or pick.asks_for_rows) and signs.names_a_document(request):
+            return "several", "it is about the tables, and about a document"
+        if prose and pick.names_a_row and _has_the_rest(prose, pick):
+            return "several", "the tables have what it names, and the documents what it asks"
+        fit = pick.share + SIGN * (pick.is_reckoned + pick.names_a_row + pick.asks_for_rows)
+        fit -= SIGN * (signs.wants_explaining(request) + bool(pick.strangers) + (not pick.named))
+        if fit >= max(MOSTLY, sure + SIGN / 2) and not (has_web and signs.is_timely(request)):
+            return "tables", f"they explain {pick.share:.0%} of it"
         return None
 
-    def _with_figures(self, request: str, prose: Dossier | None) -> Route | None:
-        tools, sure, amounts = (
-            self.errands.tools,
-            prose.confidence if prose else 0.0,
-            signs.amounts_in(request),
-        )
-        if not (tools.has("calculate") or tools.has("dates") or tools.has("python")) or sure >= SURE:
+    def _by_what_it_lacks(self, request: str, prose: Dossier | None) -> Reasoned | None:
+        tools, sure = self.errands.tools, prose.confidence if prose else 0.0
+        is_inward = signs.is_ours(request) or signs.names_a_document(request)
+        is_timely = signs.is_timely(request) or (signs.is_faintly_timely(request) and sure < EVEN)
+        if tools.has("calculate") and signs.has_a_sum_to_do(request) and (is_timely or sure < SURE):
+            return "several", "it has a sum to do with a figure that it lacks"
+        if tools.has("convert_units") and signs.asks_to_convert(request):
+            return "several", "it wants a figure in another unit"
+        if not tools.has("web_search"):
             return None
-        if amounts and signs.asks_for_a_sum(request):
-            if (
-                signs.is_timely(request)
-                or signs.is_faintly_timely(request)
-                or signs.names_a_document(request)
-            ):
-                return Route(request, "several", "it has a sum to do with a figure that it lacks")
-            if amounts > 1:
-                return Route(request, "calculation", "it has figures, and asks for a sum")
-        if sure < WEAK and signs.asks_about_time(request) and amounts:
-            return Route(request, "calculation", "it is about dates or times")
+        if is_timely and not is_inward:
+            return "web", "it is time-sensitive"
+        if signs.is_timely(request) and (sure < SURE or signs.names_a_document(request)):
+            return "several", "it is about the library, and time-sensitive"
+        if sure < WEAK and not (prose and (is_inward or signs.wants_explaining(request))):
+            return "web", "the documents have little on it"
         return None
 
-    def _on_the_web(self, request: str, prose: Dossier | None) -> Route | None:
-        if not self.errands.tools.has("web_search"):
-            return None
-        sure, is_ours = prose.confidence if prose else 0.0, signs.is_ours(request)
-        if not is_ours and (signs.is_timely(request) or (signs.is_faintly_timely(request) and sure < 0.5)):
-            return Route(request, "web", "it is time-sensitive")
-        if sure < WEAK and not (is_ours and prose):
-            return Route(request, "web", "the documents have little on it")
-        return None
+
+def _has_the_rest(prose: Dossier, pick: "Pick") -> bool:
+    """As a policy on shops has, without ever naming the shop."""
+    named = {term for each in pick.mentions if each.names_a_row for term in each.said}
+    return any(
+        len(pick.unexplained & each.terms) >= max(2, MOSTLY * len(pick.unexplained))
+        and not named & each.terms
+        for each in prose.sections[:2]
+    )

@@ -25,7 +25,7 @@ _A_DOCUMENT = re.compile(
 )
 _EXPLAINING = re.compile(
     r"\b(?:why|how (?:do|does|can|should|to|often)|explain|summari[sz]e|describe|walk me|steps?|what happens"
-    r"|should|allowed|(?:can|may|must) (?:I|we)|ha(?:s|ve) to|needs? to)\b(?<!I need to)",
+    r"|should|allowed|rules?|(?:can|may|must) (?:I|we)|ha(?:s|ve) to|needs? to)\b(?<!I need to)",
     re.IGNORECASE,
 )
 _A_PERIOD = re.compile(
@@ -47,8 +47,17 @@ _SUMS = re.compile(
     r"|ratio|margin|discount|tax|tip)\b",
     re.IGNORECASE,
 )
+_A_SUM_TO_DO = re.compile(
+    r"\b(?:what would|how much (?:would|will|can|do|is|does|in)|work out|calculate|convert|at .{0,30}(?:rate|price))\b",
+    re.IGNORECASE,
+)
+_DATE = re.compile(
+    r"\b\d{4}-\d\d-\d\d|\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w* (?:\d\d?(?:\w\w)?,? )?\d{4}|\d:\d\d|\d ?[ap]m\b",
+    re.IGNORECASE,
+)
 _OF_TIME = re.compile(
-    r"\bwhat (?:time|day|date)\b|\bday of the week\b|\btime ?zone\b|\b(?:day|week|month|hour)s? (?:un\w+|till?|since|from|after|before|ago)\b",
+    r"\bwhat(?:'?s| is)? (?:the )?(?:time|day|date)\b(?! (?:is|does|do|are) the)|\bday of the week\b|\btime ?zone\b"
+    r"|\b(?:day|week|month|hour)s? (?:until+|till?|since|from|ago)\b|\bhow (?:many \w+|long) .*\bbetween\b",
     re.IGNORECASE,
 )
 _IN_A_UNIT = re.compile(
@@ -113,6 +122,20 @@ def amounts_in(request: str) -> int:
 
 def asks_for_a_sum(request: str) -> bool:
     return bool(_SUMS.search(request))
+
+
+def has_a_sum_to_do(request: str) -> bool:
+    return bool(amounts_in(request) and _A_SUM_TO_DO.search(request))
+
+
+def asks_to_convert(request: str) -> bool:
+    return bool(
+        wanted_unit(request) and re.search(r"\b(?:convert|give|express)|, in ", request, re.IGNORECASE)
+    )
+
+
+def has_a_date(request: str) -> bool:
+    return bool(_DATE.search(request))
 
 
 def asks_about_time(request: str) -> bool:

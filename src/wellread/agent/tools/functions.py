@@ -53,7 +53,7 @@ def function_tool(given: str | Callable[..., Any], home: Path) -> Tool:
 def returned(name: str, arguments: Mapping[str, Any], value: object) -> Findings:
     """A list gives one value for each item, for a plan to go through."""
     plain = to_jsonable_python(value, fallback=str, bytes_mode="base64")
-    text, called = _as_text(plain), writing.code_span(spelt_call(name, arguments))
+    text, called = _as_text(plain), writing.code_span(writing.call(name, arguments))
     if plain is None:
         said = f"{called} was done."
     elif len(text) <= _SHORT and "\n" not in text:
@@ -66,10 +66,6 @@ def returned(name: str, arguments: Mapping[str, Any], value: object) -> Findings
         if isinstance(plain, list) and plain
         else found
     )
-
-
-def spelt_call(name: str, arguments: Mapping[str, Any]) -> str:
-    return f"{name}({', '.join(f'{key}={json.dumps(value, ensure_ascii=False)}' for key, value in arguments.items())})"
 
 
 def _as_text(plain: object) -> str:
