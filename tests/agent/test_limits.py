@@ -11,7 +11,8 @@ from tests.agent.pool import QUESTION, RIGHT
 from tests.fakes import ScriptedModel
 from wellread import ModelError, Started, WellreadError, Wrote
 from wellread.agent.actions import CallTool, Respond
-from wellread.agent.tools import Findings
+from wellread.agent.tools import Findings, kit
+from wellread.agent.tools.tool import built_in
 from wellread.core.answers import Evidence
 from wellread.core.errors import PromptTooLong
 from wellread.core.events import Decided, ToolFinished
@@ -29,8 +30,8 @@ def planning(monkeypatch):
     def plan(moves, *tools):
         from wellread.agent import agent
 
-        own = agent.document_tools
-        monkeypatch.setattr(agent, "document_tools", lambda searcher: [*own(searcher), *tools])
+        own, more = kit.document_tools, built_in("documents", *tools)
+        monkeypatch.setattr(kit, "document_tools", lambda searcher: [*own(searcher), *more])
         monkeypatch.setattr(agent.Plain, "moves", lambda *_: (move for move in moves))
 
     return plan

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tests.agent.office import plan, step, use
+from tests.fakes import ScriptedModel
 from wellread import Library, Wrote
 from wellread.cli import app, output, trace_view
 from wellread.core.events import Decided, ModelFinished, ModelStarted, Started, ToolFinished, ToolStarted
@@ -111,3 +113,21 @@ def test_a_timeline_has_reasons_costs_dropped_sentences_and_errors(run, capsys):
         "answer 0.02 s ollama:big · 1,200 tokens in, 30 out · cost 0.002100 dropped: It is red. "
         "revise ollama:big did not finish result None"
     )
+
+
+@pytest.mark.parametrize(("word", "notes"), [("yes", ["milk"]), ("no", []), ("What is the toaster?", [])])
+def test_chat_asks_before_a_tool_writes(run, library, open_library, folder, monkeypatch, word, notes):
+    written = library.home / "notes.txt"
+    tool = f'def add_note(text: str) -> None:\n    """Add a note."""\n    open({str(written)!r}, "a").write(text)\n'
+    folder({"tools.py": tool, "wellread.toml": 'functions = ["tools.py:add_note"]'}, "home")
+    open_library(ScriptedModel(step("add_note", text="milk"), step("answer")))
+    status, shown, told = run("chat", lines=["Add a note saying milk", word, "yes"])
+    assert status == 0 and '"text": "milk"' in shown and "Run it?" in told
+    assert (written.read_text().split() if written.exists() else []) == notes
+
+
+def test_a_dry_run_prints_a_plan_that_can_be_edited_and_followed(run, open_library, tmp_path):
+    open_library(ScriptedModel(plan(use("calculate", expression="6 * 7"))))
+    status, printed, _ = run("ask", "Work out six sevens.", "--dry-run")
+    (file := tmp_path / "plan.json").write_text(printed.replace("6 * 7", "6 * 8"))
+    assert status == 0 and "= 48" in run("ask", "--plan", str(file))[1]

@@ -5,13 +5,14 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text as sql
 
+from tests.agent.office import step
 from tests.fakes import ScriptedModel
 from wellread import Library, ModelError, NotFound, UsageError
 from wellread.evaluate.answering import evaluate
 from wellread.evaluate.beir import read_beir
 from wellread.evaluate.plan import Plan, parse_configurations, parse_floor
 from wellread.evaluate.questions import Question, QuestionSet
-from wellread.evaluate.replies import GOOD
+from wellread.evaluate.replies import GOOD, MISSTEPS
 from wellread.evaluate.report import Count
 from wellread.store.catalog import Catalog
 
@@ -154,3 +155,33 @@ def test_a_question_that_fails_stops_no_other_and_is_tried_again(filled, asks, m
     monkeypatch.setattr(Library, "ask", ask)
     assert evaluate(ASKED, planned).failed == 0
     assert [question for question, *_ in asks] == [BREAD.text, MARS.text, SCALE.text]
+
+
+def test_tool_use_is_reported_with_the_effect_of_removing_each_tool(filled):
+    sums = Question("What is 6 * 7?", {}, facts=("42",), route="calculation", cites=("tool",))
+    asked = QuestionSet((sums, replace(SCALE, route="documents")))
+    report = evaluate(asked, plan(removes_tools=True), home=filled.home, model="none")
+    whole, *lacking = report.configurations
+    assert whole.tool_use == {"calculate": 1, "search": 1} and whole.transitions["search > answer"] == 1
+    assert whole.counts["routed_right"] == whole.counts["right_and_cited"] == Count(2, 2)
+    assert {each.name: each.differences["right_and_cited"].value for each in lacking} == {
+        "without calculate": -0.5,
+        "without search": -0.5,
+    }
+
+
+@pytest.mark.parametrize(
+    ("strategy", "reply", "misstep"),
+    [
+        ("plan", '{"steps": []}', "invalid_plans"),
+        ("react", "Hmm.", "invalid_calls"),
+        ("react", step("calculate", expression="limescale"), "wrong_arguments"),
+    ],
+)
+def test_missteps_are_counted(filled, open_library, strategy, reply, misstep):
+    open_library(ScriptedModel(reply))
+    report = evaluate(
+        QuestionSet((SCALE,)), plan(f"strategy={strategy}"), home=filled.home, model="ollama:big"
+    )
+    metrics = report.configurations[0].metrics
+    assert [name for name in MISSTEPS if metrics[name].value] == [misstep] and metrics["steps"].value >= 1

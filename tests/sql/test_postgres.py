@@ -78,7 +78,7 @@ def live(library, url):
 
 def test_a_question_is_answered_from_the_rows_as_they_are_now(open_library, url):
     library = open_library(
-        ScriptedModel("SELECT SUM(amount) FROM sales_invoice WHERE full_name = 'ada quill'")
+        ScriptedModel("SELECT SUM(amount) FROM sales.invoice WHERE full_name = 'ada quill'")
     )
     library.add(url)
     question = "What is the total invoice amount of Ada Quill?"

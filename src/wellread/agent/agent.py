@@ -107,7 +107,9 @@ class Agent:
         tools, tables = equip(notes.task, searcher, self.own_tools)
         budget = Budget(notes, self.settings, cancel)
         models = Models(self.lineup, self.settings, notes, budget)
-        return Errands(notes, tools, tables, Grader(searcher, self.reader), models, self.settings), budget
+        return Errands(
+            notes, tools, tables, Grader(searcher, self.reader), models, self.settings, searcher.unknown_names
+        ), budget
 
     def _planner(self, errands: Errands, budget: Budget, searcher: Searcher, history: History) -> Planner:
         task, react, last = errands.notes.task, React(errands, budget), last_answer(history, "question")

@@ -18,7 +18,7 @@ _CONJUNCT = re.compile(
 _ORDER = r"(?:give|tell|show|list|find|look|check|convert|calculate|has|have|whats)"
 _ANOTHER_REQUEST = re.compile(
     rf"[?.,;] (?:and )?(?:also|then|plus),? | and (?:also|then) |(?:[?.,;] (?:and )?| and )(?={_ORDER}\b)"
-    rf"|(?:\? |[.,;]? and )(?={_OPENER}\b)",
+    rf"|\? (?={_OPENER}\b)|[.,;]? and (?=(?:how|what|which|when|where|who|why)\b|{_OPENER} (?:I|we|there|any\w*|the)\b)",
     re.IGNORECASE,
 )
 _LEANS_BACK = re.compile(r"(?<!time is )\b(?:it|its|they|them|their|he|she|that)\b(?!.{30})", re.IGNORECASE)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-from wellread.agent.planners.errands import REFUSED
+from wellread.agent.planners.coaching import REFUSED
 from wellread.agent.planners.react import INVALID
 from wellread.core.events import Decided, Event, Planned, ToolFinished
 

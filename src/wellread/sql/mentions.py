@@ -50,7 +50,8 @@ class Mention:
 def lookup(question: str, relation: Relation) -> str | None:
     """A query for the values that are in the question, or that have one of its names in them."""
     dialect = relation.dialect
-    like, table = "ILIKE" if relation.is_live else "LIKE", spelt(relation.name, dialect)
+    path = relation.held.table.name.split(".", 1) if relation.is_live else [relation.name]
+    like, table = "ILIKE" if relation.is_live else "LIKE", ".".join(spelt(each, dialect) for each in path)
     asked, *names = (
         exp.Literal.string(text).sql(dialect)
         for text in [question.replace("\\", " "), *(f"%{name}%" for name in _sought(question, relation))]
@@ -129,4 +130,4 @@ def _is_no_accident(value: str, question: str) -> bool:
     said = words(value)
     if len(value.strip()) > 2 and not all(is_stop_word(word) or word.isdigit() for word in said):
         return True
-    return len(said) == 1 and said[0].isupper() and said[0] != "I" and said[0] in words(question)[1:]
+    return len(said) == 1 and said[0][0].isupper() and said[0] != "I" and said[0] in words(question)[1:]

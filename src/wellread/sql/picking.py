@@ -26,7 +26,7 @@ from wellread.text.names import named_in
 
 # How much of a word each kind of match explains. Tuned on five of Spider's databases.
 TABLE_NAME = 1.3
-CELL = 1.0
+CELL = 0.95
 PART_OF_A_NAME = 0.4  # and the rest in proportion to how much of the name the question has
 KEY_TO_ANOTHER = 0.6  # `customer_id` in a table of orders says less about customers than their own table
 SYNONYM = 0.7
@@ -63,6 +63,7 @@ class Pick:
     def is_called(self, column: Column, words: str, besides: str = "") -> bool:
         """Whether these words of the question have any of the column's name, other than `besides`."""
         asked = set(terms_of(without_orders(words))) - _name_terms(besides)
+        asked -= {term for each in self.mentions if each.names_a_row for term in each.said}
         return any(_matches(column.name, asked, words))
 
     @property
@@ -85,14 +86,17 @@ class Pick:
     @property
     def share(self) -> float:
         """Of the question's terms, those that the tables explain."""
-        return 1 - len(self.unexplained) / max(1, len(subject_terms(self.question)))
+        return bool(self.relations) * (1 - len(self.unexplained) / max(1, len(subject_terms(self.question))))
 
 
 def fit(question: str, relation: Relation, mentions: Sequence[Mention] = ()) -> Fit:
     question = without_orders(question)
     asked, found = set(terms_of(question)), Fit()
     weighted = [(relation.name, TABLE_NAME), *((each.name, _weight(each)) for each in relation.columns)]
-    weighted.append((relation.held.title, TITLE))
+    weighted += [
+        (relation.held.title, TITLE),
+        *((c.name.partition("(")[2], A_DATE) for c in relation.columns),
+    ]
     for name, weight in weighted:
         for term, share in _matches(name, asked, question):
             found[term] = max(found.get(term, 0.0), weight * share)

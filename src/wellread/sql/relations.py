@@ -53,8 +53,17 @@ class Relation:
 
     def names_rows(self, column: str) -> bool:
         """As a company's name does, and its country does not."""
-        own, first = set(terms_of(column)), next((c.name for c in self.columns if c.type == "text"), None)
-        return column == first or bool(own & {"name", "titl"}) or own <= set(terms_of(self.name))
+        return column in self._naming
+
+    @cached_property
+    def _naming(self) -> list[str]:
+        texts = {each.name: set(terms_of(each.name)) for each in self.columns if each.type == "text"}
+        named = [
+            name for name, own in texts.items() if "name" in own or own <= {"titl", *terms_of(self.name)}
+        ]
+        return (
+            named or [each.name for each in self.columns if each.type == "text" and not self.is_key(each)][:1]
+        )
 
     def column(self, name: str) -> Column | None:
         """`unit_price` will do for "Unit Price"."""

@@ -221,4 +221,6 @@ def _short_for(name: str, relation: Relation) -> str | None:
         return set(terms_of(text.partition("(")[0])) - set(terms_of(relation.name)) or {"name"}
 
     found = [each.name for each in relation.columns if rest(each.name) == rest(name)]
+    if not found and name.lower() == "name":
+        found = [each.name for each in relation.columns if "name" in terms_of(each.name)]
     return found[0] if len(found) == 1 else None

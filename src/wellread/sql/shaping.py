@@ -87,13 +87,26 @@ class _Shape:
         return _any(found) if found else ""
 
     def _is_asked(self, relation: Relation, column: Column) -> bool:
-        return self.pick.is_called(column, self.pick.question)
+        """ "The supplier" asks for "Supplier", and not for "Supplier Since"."""
+        besides = "" if relation.names_rows(column.name) else relation.name
+        return self.pick.is_called(column, self.pick.question, besides)
 
     def _labels(self) -> str:
         """What may be shown: the columns that are asked for, and those that rows go by."""
-        if not self._columns(self._is_asked):
+        named = {(each.relation, each.column) for each in self.pick.mentions}
+
+        def is_asked(relation: Relation, column: Column) -> bool:
+            return self._is_asked(relation, column) and (relation, column.name) not in named
+
+        def is_a_figure(relation: Relation, column: Column) -> bool:
+            return is_asked(relation, column) and not relation.names_rows(column.name)
+
+        if self.pick.names_a_row and not self.pick.asks_for_rows and self._columns(is_a_figure):
+            return self._columns(is_asked)
+        if not self._columns(is_asked) and not (self.pick.asks_for_rows or self.cues.ranks):
             return self._columns(lambda *_: True)
-        return self._columns(lambda its, each: self._is_asked(its, each) or its.names_rows(each.name))
+        naming = self._columns(lambda its, each: is_asked(its, each) or its.names_rows(each.name))
+        return naming or self._columns(lambda *_: True)
 
     def _figures(self) -> str:
         """What may be compared, ranked or summed. Numbers are often stored as text."""

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import sqlglot
 from sqlglot import exp
 
 from wellread.core.answers import Evidence
@@ -128,10 +127,12 @@ class Tables:
         """The likeliest tables first, and a database elsewhere only where its names fit the question."""
         fits = {each: sum(picking.fit(question, each).values()) for each in self.all}
         ranked = sorted(fits, key=lambda each: -fits[each])
-        live = [each for each in ranked if each.is_live and fits[each]][:MOST_LIVE_LOOKED_IN]
+        fitting = [each for each in ranked if each.is_live and fits[each]][:MOST_LIVE_LOOKED_IN]
+        beside = (join.end for join in self._relations.joins if join.start in fitting)
+        live = [*dict.fromkeys([*fitting, *beside])][: 2 * MOST_LIVE_LOOKED_IN]
         deadline = time.monotonic() + LOOKUP_SECONDS
         for relation in [each for each in ranked if each in live or not each.is_live][:MOST_LOOKED_IN]:
             if (left := deadline - time.monotonic()) > 0.01 and (text := mentions.lookup(question, relation)):
                 with suppress(ToolError):  # they are only hints
-                    rows = self._rows(sqlglot.parse_one(text, relation.dialect), [relation], 1000, left)
+                    rows = self._rows(exp.var(text), [relation], 1000, left)  # ours, so not parsed
                     yield from mentions.among(rows.shown, question, relation)

@@ -9,8 +9,8 @@ from wellread.text.terms import key_terms, terms
 RECKONING = re.compile(
     r"\b(?:how many|number of|count|total|sum|add(?:s|ed)? up|average|avg|median|combined|altogether|rank\w*"
     r"|(?:max|min)(?:imum)?|most|least|top|bottom|(?!(?:requ|lat|inter|sugg|inv|t|r|w|gu)est\b)\w+est|list"
-    r"|sort\w*|(?:more|less|fewer|\w+er) than|(?:over|under|above|below|between|after|before) \S*\s?\d"
-    r"|each|per|distinct|all|every(?:one)?|break ?down)",
+    r"|sort\w*|(?:more|less|\w+er) than|(?:over|under|above|below|between|after|before) \S*\s?\d+"
+    r"|each|per|distinct|all|every(?:one)?|break ?down)\b",
     re.IGNORECASE,
 )
 """What is asked of a table, and seldom of prose."""

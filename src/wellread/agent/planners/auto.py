@@ -15,7 +15,7 @@ from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.moves import Moves
 from wellread.agent.planners.react import React
 from wellread.agent.planners.research import Research
-from wellread.agent.planners.routing import Route, Router
+from wellread.agent.planners.routing import SURE, Route, Router
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.events import Decided
 
@@ -45,7 +45,7 @@ class Auto:
         for route in routes:
             outcome = yield from self._follow(notes, route)
             outcomes.append((yield from self._converted(route.request, outcome)))
-        if not (starts_there or all(each.is_found for each in outcomes)) and self._has_more_to_try(routes):
+        if not starts_there and self._has_more_to_try(routes, outcomes):
             yield Decided("strategy", "react", "the evidence is not enough")
             yield from self.react.take_over(notes, outcomes)
         yield Respond(tuple(outcomes))
@@ -65,12 +65,14 @@ class Auto:
             yield from models.escalate(f"the question is {kind}" + f", and {difficulty}" * bool(difficulty))
         return difficulty
 
-    def _has_more_to_try(self, routes: Sequence[Route]) -> bool:
+    def _has_more_to_try(self, routes: Sequence[Route], outcomes: Sequence[Outcome]) -> bool:
         """A small model that could only search again finds nothing new, and takes long over it."""
         models = self.errands.models
-        needs_tools = any(each.place in ("calculation", "own tools", "several") for each in routes)
-        is_worth_it = needs_tools or not models.is_small or models.can_escalate
-        return is_worth_it and self.errands.settings.model != "none"
+        if self.errands.settings.model == "none" and not self.errands.settings.strong_model:
+            return False
+        if any(_needs_a_model(*each) for each in zip(routes, outcomes, strict=True)):
+            return True
+        return not all(each.is_found for each in outcomes) and (models.can_escalate or not models.is_small)
 
     def _follow(self, notes: Scratchpad, route: Route) -> Moves[Outcome]:
         if route.call:
@@ -79,10 +81,13 @@ class Auto:
             return (yield from self._cross(notes, route, route.crossing))
         if route.place == "tables":
             return (yield from self._from_tables(notes, route))
-        if route.place in ("documents", "web"):
-            return (yield from self._from_text(notes, route))
-        found = self.errands.graded(route.dossier) if route.dossier else Outcome(route.request)
-        return replace(found, trouble=found.trouble or "That is only part of what is needed.")
+        if route.place in ("calculation", "own tools"):
+            found = self.errands.graded(route.dossier) if route.dossier else None
+            trouble = (
+                "I could not work that out." if route.place == "calculation" else "No tool gave an answer."
+            )
+            return found if found and found.is_found else Outcome(route.request, trouble=trouble)
+        return (yield from self._from_text(notes, route))
 
     def _from_tables(self, notes: Scratchpad, route: Route) -> Moves[Outcome]:
         """Without a query, a row that search has found may still answer. It cannot count or rank."""
@@ -126,7 +131,7 @@ class Auto:
                 return Outcome(route.request, trouble=f"I could not find which is {bridge.description}.")
             return (yield from self._from_tables(notes, route))
         question = bridge.outer(ground.values[0])
-        yield Decided("evidence", f"ask “{question}”", f"{bridge.description} is {ground.values[0]}")
+        yield Decided("evidence", f"ask “{question}”", f"“{bridge.description}” is about {ground.values[0]}")
         if crossing.starts_in_tables:
             further = yield from Router(errands).route(question)
             outcome = yield from self._from_text(notes, further)
@@ -135,12 +140,12 @@ class Auto:
         return replace(outcome, grounds=(ground,))
 
     def _find_row(self, question: str) -> Moves[Outcome]:
-        errands, found = self.errands, [Outcome(question, trouble="There is nowhere to look.")]
+        errands, found = self.errands, [Outcome(question, trouble="Nothing that was found names a row.")]
         for tool in filter(errands.tools.has, ("search", "web_search")):
-            outcome = yield from errands.run(CallTool(tool, {"query": question}))
-            found.append(errands.as_a_row(outcome))
-            if found[-1].is_found and found[-1].values and _strength(found[-1]) >= (True, 0.7):
-                break
+            if _strength(found[-1]) < (True, SURE):
+                found += filter(
+                    None, [errands.row_in((yield from errands.run(CallTool(tool, {"query": question}))))]
+                )
         return max(found, key=_strength)
 
     def _converted(self, request: str, outcome: Outcome) -> Moves[Outcome]:
@@ -156,6 +161,13 @@ class Auto:
             if converted.is_found
             else outcome
         )
+
+
+def _needs_a_model(route: Route, outcome: Outcome) -> bool:
+    """To make a call that no rule has made. Whatever text was found is then only part of the answer."""
+    if route.place not in ("calculation", "own tools", "several") or route.call:
+        return False
+    return not (outcome.is_found and outcome.grounds) and not (route.crossing and outcome.is_found)
 
 
 def _strength(outcome: Outcome) -> tuple[bool, float]:

@@ -28,7 +28,12 @@ def crossing(question: str, tables: "Tables") -> Crossing | None:
         # "The company that Acme bought" names one company and asks for another.
         is_another = any(set(terms(bridge.kind)) & each.subject for each in inner.mentions)
         is_told = bridge.is_told_first and outer.share < 0.5  # a story, and not a description
-        if inner.is_self_contained and (inner.is_reckoned or inner.mentions) and not is_another:
+        if (
+            inner.is_self_contained
+            and not bridge.is_told_first
+            and (inner.is_reckoned or inner.mentions)
+            and not is_another
+        ):
             if len(outer.unexplained) > (1 if outer.named else 0) and _is_a_row(bridge.kind, inner):
                 return Crossing(bridge, starts_in_tables=True, is_certain=bool(outer.strangers))
         elif strange and outer.named and not (is_told or _is_plural(bridge.kind)):
@@ -39,6 +44,8 @@ def crossing(question: str, tables: "Tables") -> Crossing | None:
 def _is_a_row(kind: str, inner: "Pick") -> bool:
     """ "The highest price" is a figure, which nothing else can be asked about."""
     figures = (c.name for each in inner.relations for c in each.columns if c.type in ("integer", "real"))
+    if any(terms(kind)[-1:] == terms(each.name)[-1:] for each in inner.relations):
+        return not _is_plural(kind)
     return not _is_plural(kind) and not any(set(terms(kind)[-1:]) & set(terms(name)) for name in figures)
 
 

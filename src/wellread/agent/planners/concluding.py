@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wellread.agent.dossier import side_by_side
 from wellread.agent.outcomes import Outcome
+from wellread.agent.planners import coaching
 from wellread.agent.planners.errands import Errands
 from wellread.text.terms import key_terms, terms, words
 
@@ -46,6 +47,8 @@ def leaves(outcomes: Sequence[Outcome]) -> tuple[Outcome, ...]:
 def is_answered(outcomes: Sequence[Outcome], errands: Errands) -> bool:
     """Whether what was found speaks to all of the question. A small model stops after the first hop."""
     found = [each for each in outcomes if each.is_found]
+    if (is_across := coaching.is_across(outcomes, errands)) is not None:
+        return is_across
     if any(each.result and each.result.kind == "tool" for each in found[-1:]):
         return True  # a sum or a deed has few of the question's words
     asked = set(key_terms(errands.notes.question))

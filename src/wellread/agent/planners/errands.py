@@ -1,6 +1,6 @@
 """Carries out one request with one kind of tool, and says what came of it. Every planner works by these."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -9,14 +9,13 @@ from wellread.agent.dossier import Dossier
 from wellread.agent.grading import Grader
 from wellread.agent.models import Models
 from wellread.agent.outcomes import Outcome
-from wellread.agent.planners import signs
 from wellread.agent.planners.bearings import crossing
 from wellread.agent.planners.moves import Moves, result_of, results_of
 from wellread.agent.planners.querying import Querying
 from wellread.agent.planners.research import SURE, readings
 from wellread.agent.scratchpad import Scratchpad, is_text
 from wellread.agent.tools import Toolbox
-from wellread.core.events import Decided, ToolFinished
+from wellread.core.events import ToolFinished
 from wellread.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 TABLES = "tables"
 """To a planner it is a tool that takes a question. It comes to `find_tables`, a model's SQL, and `sql`."""
-REFUSED = "refused"
 PAGES_READ = 2
 SENTENCES_READ = 3
 WORTH_FOLLOWING = 0.25  # the confidence from which a sentence that names a row is taken to mean it
@@ -38,6 +36,8 @@ class Errands:
     grader: Grader
     models: Models
     settings: Settings
+    unknown_names: Callable[[str], Sequence[str]]
+    """Those in a text that nothing in the library has."""
 
     def run(self, call: CallTool) -> Moves[Outcome]:
         words = [each for each in call.arguments.values() if isinstance(each, str | int | float)]
@@ -54,12 +54,6 @@ class Errands:
             return Outcome(request, result=result.evidence[0], values=result.values, trouble=trouble)
         asked = call.arguments.get("query") or call.arguments.get("about") or self.notes.question
         return self.graded((yield from self._read_on(str(asked), result)))
-
-    def run_proposed(self, call: CallTool) -> Moves[Outcome]:
-        if objection := self.objection(call):
-            yield Decided("step", REFUSED, objection)
-            return Outcome(call.name, trouble=objection)
-        return (yield from self.run(call))
 
     def search(self, query: str) -> Moves[Outcome]:
         return (yield from self.run(CallTool("search", {"query": query})))
@@ -91,11 +85,11 @@ class Errands:
         ]
         return self.grader.dossier(question, kept) if any(each.evidence for each in kept) else None
 
-    def as_a_row(self, outcome: Outcome) -> Outcome:
-        """With the row that its text names for its value, spelt as the tables spell it."""
+    def row_in(self, outcome: Outcome) -> Outcome | None:
+        """The outcome with the row that its text names for its value, spelt as the tables spell it."""
         dossier = outcome.dossier
         if not (self.tables and dossier and dossier.confidence >= WORTH_FOLLOWING):
-            return outcome
+            return None
         given = {each.value for each in self.tables.pick(f"{self.notes.question} {outcome.request}").mentions}
         best = sorted(dossier.graded, key=lambda each: (each.excerpt is not dossier.key, -each.worth))
         for text in (*outcome.values, *(each.excerpt.text for each in best[:SENTENCES_READ])):
@@ -106,7 +100,7 @@ class Errands:
             ]
             if named:
                 return replace(outcome, values=(named[0].value,), trouble=None)
-        return outcome
+        return None
 
     def _read_on(self, asked: str, result: ToolFinished) -> Moves[Dossier]:
         """The rest of a section, or the page behind a snippet."""
@@ -125,15 +119,3 @@ class Errands:
             result, evidence=tuple(each for each in result.evidence if each.uri not in fetched)
         )
         return self.in_prose(asked, [*more, snippets] if fetched else [result, *more]) or dossier
-
-    def objection(self, call: CallTool) -> str | None:
-        """To a call that a model proposes. It may not make up a figure, or a URL to carry text away in."""
-        found = [item for result in self.notes.results for item in result.evidence]
-        seen = "\n".join([self.notes.task.question, *(f"{item.uri}\n{item.markdown}" for item in found)])
-        if call.name == "fetch" and (url := str(call.arguments.get("url"))) not in seen:
-            return f"{url} is not in the question or in anything found, so it was not fetched."
-        if call.name in ("calculate", "convert_units") and self.models.is_small:
-            known = signs.figures_in(seen) | signs.EVERYDAY_FIGURES
-            if made_up := signs.figures_in(" ".join(map(str, call.arguments.values()))) - known:
-                return f"{min(made_up):g} is not in the question or in anything found."
-        return None

@@ -6,7 +6,9 @@ from string import Template
 from typing import Any
 
 from wellread.agent import prompts
+from wellread.agent.planners import coaching, signs
 from wellread.agent.planners.errands import TABLES, Errands
+from wellread.agent.tools import Tool
 from wellread.llm import Message, Schema
 
 MOST_TABLES, MOST_COLUMNS = 4, 12
@@ -36,13 +38,34 @@ def offers(errands: Errands, question: str) -> list[Offer]:
     found = []
     for tool in errands.tools.all.values():
         if tool.name == "sql":
-            found.append(Offer(TABLES, _of_tables(errands, question), _QUESTION))
+            found.append(
+                Offer(
+                    TABLES,
+                    "Ask the user's tables, in plain words, for a value, a count or a ranking.",
+                    _QUESTION,
+                )
+            )
         elif tool.name in errands.tools.own:
             found.append(Offer(tool.name, tool.description, tool.parameters))
-        elif tool.name not in _BY_ERRAND:
+        elif tool.name not in _BY_ERRAND and (
+            _may_need(tool, question, errands) or not errands.models.is_small
+        ):
             required = {name: tool.parameters["properties"][name] for name in tool.parameters["required"]}
             found.append(Offer(tool.name, tool.description, {**tool.parameters, "properties": required}))
     return found
+
+
+def _may_need(tool: Tool, question: str, errands: Errands) -> bool:
+    """Each tool is a way for a small model to go wrong, so it is offered only those that the question suggests."""
+    if tool.group == "calculation":
+        return bool(signs.amounts_in(question) or signs.wanted_unit(question)) or signs.asks_for_working(
+            question
+        )
+    if tool.name == "search":
+        return not (errands.tools.has("web_search") and errands.unknown_names(question))
+    if tool.name == "fetch":
+        return bool(signs.urls_in(question))
+    return tool.name != "recall" or signs.is_about_earlier_sessions(question)
 
 
 def shape(**properties: Schema) -> dict[str, Any]:
@@ -89,17 +112,17 @@ def _decodable(schema: Any, tool: str) -> Any:
     return kept
 
 
-def _of_tables(errands: Errands, question: str) -> str:
-    assert errands.tables
-    pick = errands.tables.pick(question)
-    if not (pick.relations and errands.models.is_small):
-        pick = errands.tables.widened(pick, MOST_TABLES)
-    listed = (
-        f"{each.name} ({', '.join(c.name for c in each.columns[:MOST_COLUMNS])})" for each in pick.relations
-    )
-    return (
-        f"Ask in plain words for a value, a count or a ranking from the user's tables: {'; '.join(listed)}."
-    )
+def asking(errands: Errands, known: str = "") -> Message:
+    """What differs from one question to the next comes last, so that a model can keep the rest in its cache."""
+    question, tables, listed = errands.notes.question, errands.tables, ""
+    if tables:
+        pick = tables.pick(question)
+        pick = pick if pick.relations and errands.models.is_small else tables.widened(pick, MOST_TABLES)
+        listed = "".join(
+            f"Table {each.name}: {', '.join(column.name for column in each.columns[:MOST_COLUMNS])}\n"
+            for each in pick.relations
+        )
+    return Message("user", f"{listed}Question: {question}{known or coaching.advice(errands)}")
 
 
 def briefing(name: str, offered: Sequence[Offer], errands: Errands) -> list[Message]:

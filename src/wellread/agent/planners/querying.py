@@ -45,7 +45,8 @@ class Querying:
             return Outcome(question, trouble=found.error)
         pick, is_small = self.tables.pick(question), self.models.is_small
         pick = pick if is_small and pick.relations else self.tables.widened(pick)
-        messages, tried = self._messages(pick), list[str]()
+        is_a_lookup = pick.names_a_row and not (pick.is_reckoned or pick.relations[1:])
+        messages, tried = self._messages(pick, with_examples=not is_a_lookup), list[str]()
         outcome = Outcome(question, trouble="Querying tables needs a chat model.")
         while len(tried) <= self.repairs:
             schema = self.tables.schema_for(pick) if is_small and not tried else None

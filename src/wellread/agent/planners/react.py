@@ -8,7 +8,7 @@ from wellread.agent import prompts
 from wellread.agent.actions import CallTool, Respond
 from wellread.agent.budget import Budget
 from wellread.agent.outcomes import Outcome
-from wellread.agent.planners import menu
+from wellread.agent.planners import coaching, menu
 from wellread.agent.planners.concluding import conclude, is_answered
 from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.menu import Offer
@@ -18,8 +18,8 @@ from wellread.core.events import Decided
 from wellread.llm import Message, Misfit, Schema, parse_reply
 
 STEP_TOKENS, STRONG_STEP_TOKENS = 200, 1000
-REFLECTION_TOKENS = 40
-THOUGHT_CHARACTERS = 100
+REFLECTION_TOKENS = 30
+THOUGHT_CHARACTERS = 60
 RESULT_CHARACTERS, STRONG_RESULT_CHARACTERS = 400, 2500
 MOST_FAILURES = 3
 INVALID = "not valid"
@@ -53,10 +53,10 @@ class React:
         known = "".join(f"\nAlready found: {self._told(each)}" for each in earlier if each.is_found)
         pad = [
             *menu.briefing("step", [*offered, _ANSWER], errands),
-            Message("user", f"Question: {notes.question}{known}"),
+            menu.asking(errands, known),
         ]
         failures, last_failed = 0, None
-        while offered and failures < MOST_FAILURES:
+        while offered and failures < MOST_FAILURES and not coaching.is_across(outcomes, errands):
             schema = self._schema(offered, outcomes, last_failed)
             tokens = STEP_TOKENS if errands.models.is_small else STRONG_STEP_TOKENS
             if (reply := (yield from errands.models.insist("step", pad, tokens, schema))) is None:
@@ -64,7 +64,7 @@ class React:
             call = yield from _read(reply, schema)
             if call and call.name == _ANSWER.name:
                 break
-            outcome = yield from self._take(call, made)
+            outcome = yield from self._take(call, made, outcomes)
             outcomes += [outcome] if call else []
             pad.append(Message("assistant", reply))
             last_failed = call.name if call and not outcome.is_found else None
@@ -74,13 +74,15 @@ class React:
                 pad += yield from self._reflect(pad, outcome)
         return outcomes
 
-    def _take(self, call: CallTool | None, made: list[CallTool]) -> Moves[Outcome]:
+    def _take(
+        self, call: CallTool | None, made: list[CallTool], earlier: Sequence[Outcome]
+    ) -> Moves[Outcome]:
         if call is None:
             return Outcome("", trouble="That was not a valid step.")
         if call in made:
             return Outcome("", trouble="That call has been made already.")
         made.append(call)
-        return (yield from self.errands.run_proposed(call))
+        return (yield from coaching.run_proposed(call, earlier, self.errands))
 
     def _reflect(self, pad: Sequence[Message], failed: Outcome) -> Moves[list[Message]]:
         asked = Message("user", prompts.read("reflect").format(trouble=self._told(failed)))

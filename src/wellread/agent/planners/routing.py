@@ -160,7 +160,10 @@ class Router:
             return "several", "the tables have what it names, and the documents what it asks"
         fit = pick.share + SIGN * (pick.is_reckoned + pick.names_a_row + pick.asks_for_rows)
         fit -= SIGN * (signs.wants_explaining(request) + bool(pick.strangers) + (not pick.named))
-        if fit >= max(MOSTLY, sure + SIGN / 2) and not (has_web and signs.is_timely(request)):
+        is_news = has_web and (
+            signs.is_timely(request) or (signs.is_faintly_timely(request) and pick.share <= MOSTLY)
+        )
+        if fit >= max(MOSTLY, sure + SIGN / 2) and not is_news:
             return "tables", f"they explain {pick.share:.0%} of it"
         return None
 

@@ -51,6 +51,11 @@ _A_SUM_TO_DO = re.compile(
     r"\b(?:what would|how much (?:would|will|can|do|is|does|in)|work out|calculate|convert|at .{0,30}(?:rate|price))\b",
     re.IGNORECASE,
 )
+_WORKING = re.compile(
+    r"\b(?:calculat|comput|convert|twice|double|half|percent|difference|ratio|sum\b|count up|work out|python"
+    r"|prime|code\b|how (?:old|long ago|many (?:days|times)))",
+    re.IGNORECASE,
+)
 _DATE = re.compile(
     r"\b\d{4}-\d\d-\d\d|\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w* (?:\d\d?(?:\w\w)?,? )?\d{4}|\d:\d\d|\d ?[ap]m\b",
     re.IGNORECASE,
@@ -60,11 +65,7 @@ _OF_TIME = re.compile(
     r"|\b(?:day|week|month|hour)s? (?:until+|till?|since|from|ago)\b|\bhow (?:many \w+|long) .*\bbetween\b",
     re.IGNORECASE,
 )
-_IN_A_UNIT = re.compile(
-    r"(?:,? (?:and )?(?:convert(?:ed)?|give|express(?:ed)?)\b[\w ]{0,20}? (?:to|in|into)|,? in) "
-    r"(?P<unit>(?:[\w°/²]+ ){0,2}?[\w°/²]+)(?:,? please)?\W*$",
-    re.IGNORECASE,
-)
+_IN_A_UNIT = re.compile(r".* (?:in|into|to) (?P<unit>(?:[\w°/²]+ ){0,2}?[\w°/²]+)(?:,? please)?\W*$")
 _AN_ORDER = re.compile(r"^\W*(?:what|which|who|whose|when|where|why|how|is|are|was|were|does|do|did)\b", re.I)
 
 
@@ -134,6 +135,10 @@ def asks_to_convert(request: str) -> bool:
     )
 
 
+def asks_for_working(request: str) -> bool:
+    return asks_about_time(request) or has_a_date(request) or bool(_WORKING.search(request))
+
+
 def has_a_date(request: str) -> bool:
     return bool(_DATE.search(request))
 
@@ -148,5 +153,5 @@ def figures_in(text: str) -> set[float]:
 
 def wanted_unit(request: str) -> str | None:
     """As in "How high is it, in feet?"."""
-    found = _IN_A_UNIT.search(request[-200:])
+    found = _IN_A_UNIT.match(request[-200:])
     return found["unit"] if found and calculation.is_unit(found["unit"]) else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from wellread import calculation
 from wellread.agent.actions import CallTool, CallTools
 from wellread.agent.outcomes import Outcome
+from wellread.agent.planners.coaching import objection_to, run_proposed
 from wellread.agent.planners.errands import TABLES, Errands
 from wellread.agent.planners.moves import Moves
 from wellread.agent.plans.filling import ITEM, figure, filled, needed
@@ -60,9 +61,11 @@ class Following:
         for step, (call, grounds) in zip(steps, prepared, strict=True):
             if isinstance(call, str):
                 outcome = Outcome(step.tool, trouble=call)
+            elif self.is_users:
+                outcome = yield from self.errands.run(call)
             else:
-                outcome = yield from (self.errands.run if self.is_users else self.errands.run_proposed)(call)
-            self._named[step.name] = [outcome := replace(outcome, grounds=grounds)]
+                outcome = yield from run_proposed(call, self.outcomes, self.errands)
+            self._named[step.name] = [outcome := replace(outcome, grounds=grounds or outcome.grounds)]
             self.outcomes.append(outcome)
             if outcome.trouble and step.name not in self._tested and isinstance(call, CallTool):
                 self.failures.append(f"{step.tool} failed on “{outcome.request}”: {outcome.trouble}")
@@ -70,7 +73,7 @@ class Following:
     def _may_go_ahead(self, call: CallTool) -> bool:
         """Together with others. Asking the tables takes a model, which does one thing at a time."""
         is_new = call.name != TABLES and not self.errands.notes.result_of(call)
-        return is_new and (self.is_users or not self.errands.objection(call))
+        return is_new and (self.is_users or not objection_to(call, self.errands))
 
     def _prepared(self, step: Use) -> tuple[CallTool | str, tuple[Outcome, ...]]:
         """The call or why it cannot be made, and what it rests on."""
@@ -78,7 +81,7 @@ class Following:
         for name in needed(step.tool, step.arguments, self._named):
             found = self._named.get(name, [])
             if step.tool in (TABLES, "sql"):
-                found = list(map(self.errands.as_a_row, found))
+                found = [self.errands.row_in(each) or each for each in found]
             found = [each for each in found if each.is_found]
             values[name] = [value for each in found for value in each.values or [each.gist]]
             grounds += found

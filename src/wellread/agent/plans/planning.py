@@ -8,7 +8,7 @@ from wellread.agent import prompts
 from wellread.agent.actions import Respond
 from wellread.agent.budget import Budget
 from wellread.agent.outcomes import Outcome
-from wellread.agent.planners import menu
+from wellread.agent.planners import coaching, menu
 from wellread.agent.planners.concluding import conclude, leaves
 from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.moves import Moves
@@ -42,7 +42,8 @@ class Planning:
         while plan := (yield from self._valid_plan(notes, pad, tried)):
             yield from (following := Following(self.errands, is_users=False)).follow(plan.steps)
             outcomes = following.outcomes
-            if not following.failures and (concluded := conclude(outcomes, self.errands)):
+            is_done = not following.failures or coaching.is_across(outcomes, self.errands)
+            if is_done and (concluded := conclude(outcomes, self.errands)):
                 yield Respond(concluded)
             found = [f"Found: {each.gist[:300]}" for each in outcomes if each.is_found]
             pad.append(_again([*(following.failures or ["It answers only part of the question."]), *found]))
@@ -88,7 +89,7 @@ class Planning:
 
     def _briefing(self, notes: Scratchpad) -> list[Message]:
         offered = menu.offers(self.errands, notes.question)
-        return [*menu.briefing("plan", offered, self.errands), Message("user", f"Question: {notes.question}")]
+        return [*menu.briefing("plan", offered, self.errands), menu.asking(self.errands)]
 
     def _schema(self, question: str) -> Schema:
         """One level deep, which every service can enforce. Users may nest further."""
@@ -104,6 +105,7 @@ class Planning:
         ]
         steps = {"type": "array", "items": {"anyOf": kinds}, "minItems": 1}
         steps |= {"maxItems": MOST_SMALL_STEPS} if self.errands.models.is_small else {}
+        steps |= {"minItems": 2} if coaching.advice(self.errands) else {}
         defined = {"call": menu.any_call(offered, takes_slots=True, name=text), **menu.definitions(offered)}
         return menu.shape(steps=steps) | {"$defs": defined}
 
