@@ -60,12 +60,12 @@ def test_a_repeated_search_runs_once_and_its_findings_are_used(asking, planning,
 def test_a_planner_that_never_stops_is_stopped_at_the_step_limit(asking, planning):
     def clock(tick: int) -> Findings:
         text = "The time is 12:00."
-        return Findings((Evidence("tool", "tool:clock", "Clock", text, text, datetime.now(UTC)),))
+        return Findings((Evidence("web", "tool:clock", "Clock", text, text, datetime.now(UTC)),))
 
     planning((CallTool("clock", {"tick": tick}) for tick in itertools.count()), clock)
     answer = asking(max_steps=5).ask("What is the time?", strategy="plain")
     assert (answer.text, answer.truncated, len(answer.steps)) == ("The time is 12:00. [1]", True, 5)
-    assert (answer.citations[0].kind, answer.citations[0].pin) == ("tool", None)
+    assert (answer.citations[0].kind, answer.citations[0].pin) == ("web", None)
 
 
 @pytest.mark.parametrize(

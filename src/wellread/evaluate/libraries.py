@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from filelock import FileLock
 
@@ -106,7 +107,7 @@ class Libraries(ExitStack):
             else each
             for each in settings.functions
         ]
-        given = asdict(replace(settings, home=home, functions=())) | {"functions": functions}
+        given: dict[str, Any] = asdict(replace(settings, home=home, functions=())) | {"functions": functions}
         return Library(on_progress=self._observer, **given)
 
     def _index(self, corpus: Path, settings: Settings, folder: Path) -> Path:

@@ -55,6 +55,14 @@ class Cues:
         return self.says("highest", "lowest", "utmost") and not self.says("sorted")
 
     @property
+    def is_tangled(self) -> bool:
+        """It needs a union, a denial of a comparison, or the year of a date."""
+        has_dates = any(c.type in ("date", "datetime") for each in self.pick.relations for c in each.columns)
+        has_a_year = any(re.fullmatch(r"(19|20)\d\d", each) for each in self.figures(of_rows=False))
+        is_a_union = self.says("or") and bool(self.figures(of_rows=True))
+        return is_a_union or (self.denies and self.says("compared")) or (has_dates and has_a_year)
+
+    @property
     def things_listed(self) -> int:
         """At most."""
         return 1 + len(re.findall(r",|\b(?:and|with|as well as)\b", self.pick.question))

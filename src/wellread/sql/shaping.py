@@ -29,12 +29,7 @@ def pattern(pick: Pick, relations: Relations) -> str | None:
         re.search(r'["`\\]', each) or not each.isprintable() for each in texts
     ):
         return None
-    is_tangled = (cues.says("or") and cues.figures(of_rows=True)) or (cues.denies and cues.says("compared"))
-    has_dates = any(each.type in ("date", "datetime") for its in pick.relations for each in its.columns)
-    is_tangled |= has_dates and any(
-        re.fullmatch(r"(19|20)\d\d", each) for each in cues.figures(of_rows=False)
-    )
-    if cues.says("intricate") or pick.strangers or is_tangled:
+    if cues.says("intricate") or pick.strangers or cues.is_tangled:
         return None
     shape = _Shape(pick, cues, relations)
     return None if shape.where() == _any([]) else f"^{_any(shape.queries())}$"

@@ -14,6 +14,8 @@ ENOUGH = 0.7  # of the question's terms, in the steps that a small model's answe
 
 def conclude(outcomes: Sequence[Outcome], errands: Errands) -> tuple[Outcome, ...]:
     """Nothing, if they do not come to an answer."""
+    if coaching.is_across(outcomes, errands) is False:
+        return ()
     question, found = errands.notes.question, _chained(outcomes, errands.notes.question)
     dossiers = [each.dossier for each in outcomes if each.dossier]
     if dossiers and not any(each.result or (each.grounds and errands.models.is_small) for each in found):
@@ -24,13 +26,20 @@ def conclude(outcomes: Sequence[Outcome], errands: Errands) -> tuple[Outcome, ..
     asked, kept = set(key_terms(question)), list[Outcome]()
     for outcome in reversed(found):
         is_ground = any(outcome.request == each.request for one in kept for each in one.chain())
-        adds = _terms(outcome) & asked - set().union(*map(_terms, kept))
+        said = _terms(outcome) if outcome.result else set(terms(outcome.gist))
+        adds = said & asked - set().union(*map(_terms, kept))
         is_sibling = outcome.result and any(
             outcome.grounds and _roots(outcome) == _roots(each) for each in kept
         )
         if not is_ground and (not kept or is_sibling or len(adds) > (outcome.result is None)):
             kept.insert(0, outcome)
     return tuple(kept) if is_answered(outcomes, errands) or not errands.models.is_small else ()
+
+
+def unanswered(errands: Errands) -> tuple[Outcome, ...]:
+    """What to respond with when the steps have come to nothing. The first hop alone must not pass for it."""
+    is_two_hops = coaching.is_across([], errands) is not None
+    return (Outcome(errands.notes.question, trouble="My steps did not lead to an answer."),) * is_two_hops
 
 
 def leaves(outcomes: Sequence[Outcome]) -> tuple[Outcome, ...]:

@@ -106,7 +106,10 @@ class Errands:
         """The rest of a section, or the page behind a snippet."""
         dossier = self.in_prose(asked, [result]) or self.grader.dossier(asked, [result])
         calls = readings(dossier) if self.tools.has("read_section") else []
-        if result.tool_name == "web_search" and dossier.confidence < SURE and self.tools.has("fetch"):
+        is_enough = dossier.confidence >= SURE and (
+            dossier.span or not dossier.key.evidence.text.endswith(("…", "..."))
+        )
+        if result.tool_name == "web_search" and not is_enough and self.tools.has("fetch"):
             pages = (each.evidence.uri for each in dossier.sections[:PAGES_READ])
             calls = [CallTool("fetch", {"url": uri, "about": asked}) for uri in pages]
         more = yield from results_of(self.notes, calls)

@@ -9,7 +9,7 @@ from wellread.agent.actions import CallTool, Respond
 from wellread.agent.budget import Budget
 from wellread.agent.outcomes import Outcome
 from wellread.agent.planners import coaching, menu
-from wellread.agent.planners.concluding import conclude, is_answered
+from wellread.agent.planners.concluding import conclude, is_answered, unanswered
 from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.menu import Offer
 from wellread.agent.planners.moves import Moves
@@ -37,7 +37,7 @@ class React:
     def moves(self, notes: Scratchpad) -> Moves[None]:
         yield from self.errands.models.escalate("it is to choose the steps")
         yield from self.take_over(notes, [])
-        yield Respond(truncated=bool(self.budget.spent()))
+        yield Respond(unanswered(self.errands), truncated=bool(self.budget.spent()))
 
     def take_over(self, notes: Scratchpad, earlier: Sequence[Outcome]) -> Moves[None]:
         """It answers if its steps come to something. If not, it returns, and the caller goes on."""

@@ -9,7 +9,7 @@ from wellread.agent.actions import Respond
 from wellread.agent.budget import Budget
 from wellread.agent.outcomes import Outcome
 from wellread.agent.planners import coaching, menu
-from wellread.agent.planners.concluding import conclude, leaves
+from wellread.agent.planners.concluding import conclude, leaves, unanswered
 from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.moves import Moves
 from wellread.agent.plans.following import Following
@@ -47,7 +47,9 @@ class Planning:
                 yield Respond(concluded)
             found = [f"Found: {each.gist[:300]}" for each in outcomes if each.is_found]
             pad.append(_again([*(following.failures or ["It answers only part of the question."]), *found]))
-        yield Respond(conclude(outcomes, self.errands), truncated=bool(self.budget.spent()))
+        yield Respond(
+            conclude(outcomes, self.errands) or unanswered(self.errands), truncated=bool(self.budget.spent())
+        )
 
     def draft(self, notes: Scratchpad) -> Moves[Plan | None]:
         """The plan that `moves` would begin with."""
