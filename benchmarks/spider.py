@@ -25,7 +25,10 @@ from wellread.metrics import bootstrap
 MODEL = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 TUNING = {"battle_death", "car_1", "network_1", "orchestra", "singer"}
 """Spider's questions come in pairs that say the same thing, so the halves are by database."""
-PROMPT = "{schema}\n\nWrite one SQLite query that answers the question. Reply with only the SQL.\n\nQuestion: {question}"
+PROMPT = (
+    "{schema}\n\nWrite one SQLite query that answers the question. Reply with only the SQL."
+    "\n\nQuestion: {question}"
+)
 _FENCED = re.compile(r"```(?:sql\w*)?\s*(.*?)(?:```|$)", re.DOTALL | re.IGNORECASE)
 
 Writer = Callable[[Path, str], str]
@@ -117,7 +120,8 @@ def main() -> None:
         for system, own in zip(systems, scores, strict=True):
             seconds = sum(done[system.__name__, one]["seconds"] for one in ids) / len(ids)
             print(
-                f"{half:7}{system.__name__:9}{sum(own):4.0f}/{len(own)} {sum(own) / len(own):6.1%} {seconds:5.1f} s"
+                f"{half:7}{system.__name__:9}{sum(own):4.0f}/{len(own)}",
+                f"{sum(own) / len(own):6.1%} {seconds:5.1f} s",
             )
         if len(scores) == 2:
             lead = bootstrap(scores[1], less=scores[0], seed=0)

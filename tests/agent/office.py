@@ -4,7 +4,8 @@ import json
 
 FILES = {
     "leave.md": "# Leave policy\n\nStaff get 25 days of annual leave.\n\n# Van\n\nThe van carries 800 kg.\n",
-    "companies.csv": "Company,Country,Q4 Revenue\nAcme,Spain,9100\nZenith Labs,Norway,4200\nOrbit,Norway,700\n",
+    "companies.csv": "Company,Country,Q4 Revenue\n"
+    "Acme,Spain,9100\nZenith Labs,Norway,4200\nOrbit,Norway,700\n",
 }
 PAGES = [
     {"path": "/acme", "title": "Acme deal", "text": "Acme bought the company Zenith Labs in March."},

@@ -36,7 +36,8 @@ def test_a_description_is_looked_up_on_the_web_and_the_figure_in_a_table(working
     library = working(REVENUE)
     answer = library.ask(ACME)
     assert answer.text == (
-        "Acme bought the company Zenith Labs in March. [1]\n\nWhere Company = 'Zenith Labs', Q4 Revenue is 4200. [2]"
+        "Acme bought the company Zenith Labs in March. [1]\n\n"
+        "Where Company = 'Zenith Labs', Q4 Revenue is 4200. [2]"
     )
     assert kinds(answer) == ["web", "rows"] and REVENUE in answer.citations[1].quote
     assert "Question: What was the fourth-quarter revenue of Zenith Labs?" in library.chat.prompts[0]

@@ -118,7 +118,7 @@ def test_a_timeline_has_reasons_costs_dropped_sentences_and_errors(run, capsys):
 @pytest.mark.parametrize(("word", "notes"), [("yes", ["milk"]), ("no", []), ("What is the toaster?", [])])
 def test_chat_asks_before_a_tool_writes(run, library, open_library, folder, monkeypatch, word, notes):
     written = library.home / "notes.txt"
-    tool = f'def add_note(text: str) -> None:\n    """Add a note."""\n    open({str(written)!r}, "a").write(text)\n'
+    tool = f'def add_note(text: str) -> None:\n    open({str(written)!r}, "a").write(text)\n'
     folder({"tools.py": tool, "wellread.toml": 'functions = ["tools.py:add_note"]'}, "home")
     open_library(ScriptedModel(step("add_note", text="milk"), step("answer")))
     status, shown, told = run("chat", lines=["Add a note saying milk", word, "yes"])

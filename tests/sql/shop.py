@@ -7,7 +7,8 @@ from wellread.store import tables
 from wellread.store.filters import Filters
 
 FILES = {
-    "products.csv": "Product,Unit Price,Supplier ID\nTrail Stove,40,S1\nRidge Tent,250,S2\nO'Brien Rope,75,S1\n",
+    "products.csv": "Product,Unit Price,Supplier ID\n"
+    "Trail Stove,40,S1\nRidge Tent,250,S2\nO'Brien Rope,75,S1\n",
     "suppliers.csv": "Supplier ID,Supplier,Country\nS1,Brenn Works,Sweden\nS2,Kestra,Czechia\n",
     "orders.csv": "Order,Product,Quantity\n"
     + "".join(f"A{n},{'Ridge Tent' if n % 3 else 'Trail Stove'},{n}\n" for n in range(1, 121)),

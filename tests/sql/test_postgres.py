@@ -22,10 +22,12 @@ PASSWORD = "hunter2-secret"
 SCRIPT = """
 CREATE SCHEMA sales;
 CREATE TABLE customer (id int PRIMARY KEY, "Full Name" text, vip boolean);
-CREATE TABLE sales.invoice (id int PRIMARY KEY, customer_id int REFERENCES customer, amount numeric, due date);
+CREATE TABLE sales.invoice
+    (id int PRIMARY KEY, customer_id int REFERENCES customer, amount numeric, due date);
 COMMENT ON COLUMN sales.invoice.amount IS 'in euros';
 INSERT INTO customer VALUES (1, 'Ada Quill', true), (2, '100% Cotton', false);
-INSERT INTO sales.invoice SELECT n, 1 + n % 2, n * 1.50, '2025-01-01'::date + n FROM generate_series(1, 120) n;
+INSERT INTO sales.invoice
+    SELECT n, 1 + n % 2, n * 1.50, '2025-01-01'::date + n FROM generate_series(1, 120) n;
 CREATE SEQUENCE tickets;
 """
 

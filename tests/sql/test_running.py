@@ -41,7 +41,7 @@ def test_a_result_is_named_for_what_it_is_and_not_for_its_alias(shop):
 
 @pytest.mark.parametrize("column", ["unit_cost", '"unit_cost"', "products.unit_cost"])
 def test_an_invented_column_is_an_error_that_gives_the_real_names(shop, column):
-    with pytest.raises(WrongArguments, match='no column unit_cost. products has Product, "Unit Price"'):
+    with pytest.raises(WrongArguments, match=r'no column unit_cost\. products has Product, "Unit Price"'):
         shop.run(f"SELECT {column} FROM products")
 
 

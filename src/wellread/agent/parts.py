@@ -18,7 +18,8 @@ _CONJUNCT = re.compile(
 _ORDER = r"(?:give|tell|show|list|find|look|check|convert|calculate|has|have|whats)"
 _ANOTHER_REQUEST = re.compile(
     rf"[?.,;] (?:and )?(?:also|then|plus),? | and (?:also|then) |(?:[?.,;] (?:and )?| and )(?={_ORDER}\b)"
-    rf"|\? (?={_OPENER}\b)|[.,;]? and (?=(?:how|what|which|when|where|who|why)\b|{_OPENER} (?:I|we|there|any\w*|the)\b)",
+    rf"|\? (?={_OPENER}\b)|[.,;]? and (?=(?:how|what|which|when|where|who|why)\b|{_OPENER} (?:I|we"
+    rf"|there|any\w*|the)\b)",
     re.IGNORECASE,
 )
 _LEANS_BACK = re.compile(r"(?<!time is )\b(?:it|its|they|them|their|he|she|that)\b(?!.{30})", re.IGNORECASE)
@@ -62,7 +63,7 @@ def questions_in(text: str) -> list[str]:
 
 
 def requests_in(text: str) -> list[str]:
-    """A looser split, which takes orders too. It is right only if the parts prove to be of different kinds."""
+    """A looser split, which takes orders too. It holds only if the parts prove to be of different kinds."""
     parts = [_LEAD_IN.sub("", part.strip(" ?.,")) for part in _ANOTHER_REQUEST.split(text)]
     is_split = 1 < len(parts) <= MOST_PARTS and all(map(_stands_alone, parts))
     return (

@@ -12,7 +12,8 @@ _COLUMNS = """
 SELECT n.nspname AS schema, c.relname AS table, obj_description(c.oid, 'pg_class') AS about,
     a.attname AS name, format_type(a.atttypid, NULL) AS type, col_description(c.oid, a.attnum) AS note,
     EXISTS (
-        SELECT FROM pg_constraint k WHERE k.conrelid = c.oid AND k.contype = 'p' AND k.conkey = ARRAY[a.attnum]
+        SELECT FROM pg_constraint k
+        WHERE k.conrelid = c.oid AND k.contype = 'p' AND k.conkey = ARRAY[a.attnum]
     ) AS is_key,
     (
         SELECT ARRAY[fn.nspname, f.relname, fa.attname]::text[] FROM pg_constraint k

@@ -17,8 +17,10 @@ _HOW_MANY_SHOWN = re.compile(
     re.IGNORECASE,
 )
 _CUES = {
-    "intricate": r"share|percent\w*|ratio|proportion|difference|times|worth|combined|median|contain\w*|letters?"
-    r"|substring|(?:start|begin|end)\w* with|both|also|either|null|empty|missing|million|thousand|\dk|month\w*"
+    "intricate": r"share|percent\w*|ratio|proportion|difference|times|worth|combined|median|contain\w*"
+    r"|letters?"
+    r"|substring|(?:start|begin|end)\w* with|both|also|either|null|empty|missing|million|thousand|\dk"
+    r"|month\w*"
     r"|today|ago|(?:this|last|next) (?:week|year|quarter)|Jan(?:uary)?|Feb\w*|March|April|(?-i:May)|June|July"
     r"|Aug(?:ust)?|Sept\w*|Oct\w*|Nov(?:ember)?|Dec(?:ember)?|\d+[-/]\d+[-/]\d+|growth|grew|increase|change"
     r"|(?:second|third) \w+est|together",

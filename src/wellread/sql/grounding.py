@@ -9,8 +9,10 @@ from wellread.sql.vocabulary import DENYING, terms_of
 
 _BLANK = re.compile(r"\b(?:null|empty|blank|missing|unknown|known|recorded|yet|still)\b", re.IGNORECASE)
 _FIGURE_IN_WORDS = re.compile(
-    r"\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|dozen|half|twice|once|single|multiple|several"
-    r"|hundred|thousand|million|billion|free|negative|positive|out of|in stock|any|some|last|this|next)\b|\dk\b|%",
+    r"\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|dozen|half|twice|once|single|multiple"
+    r"|several"
+    r"|hundred|thousand|million|billion|free|negative|positive|out of|in stock|any|some|last|this"
+    r"|next)\b|\dk\b|%",
     re.IGNORECASE,
 )
 _DISTINCT = re.compile(r"\b(?:distinct|unique|different)\b", re.IGNORECASE)
@@ -33,10 +35,10 @@ def ground(query: exp.Query, pick: Pick) -> None:
     if is_listing and _DISTINCT.search(pick.question):
         query.distinct(copy=False)
     downwards, upwards = (bool(each.search(pick.question)) for each in (_DOWNWARDS, _UPWARDS))
-    if downwards != upwards and (first := query.find(exp.Ordered)) and first.parent_select is query:
-        if bool(first.args.get("desc")) != downwards:
-            first.set("desc", downwards or None)
-            first.set("nulls_first", not first.args.get("nulls_first"))
+    first = order.expressions[0] if (order := query.args.get("order")) else None
+    if first and downwards != upwards and bool(first.args.get("desc")) != downwards:
+        first.set("desc", downwards or None)
+        first.set("nulls_first", not first.args.get("nulls_first"))
 
 
 def conditions(select: exp.Select, clause: str = "where") -> list[exp.Expr]:

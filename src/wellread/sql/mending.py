@@ -128,10 +128,10 @@ def _match_keys(select: exp.Select, resolver: Resolver) -> None:
         join for join in resolver.relations.leading_from(outer.relation) if join.end is inner[0].relation
     ]
     pairs = [(join.start_column, join.end_column) for join in joins]
-    if pairs and len(inner) == 1 and (outer.has(test.this.name), inner[0].has(listed.name)) not in pairs:
-        if outer.has(test.this.name) == pairs[0][0] or not inner[0].has(listed.name):
-            test.this.replace(resolver.column(outer, pairs[0][0]))
-            listed.replace(exp.Column(this=identifier(pairs[0][1], resolver.dialect)))
+    written = outer.has(test.this.name), inner[0].has(listed.name)
+    if pairs and len(inner) == 1 and written not in pairs and (written[0] == pairs[0][0] or not written[1]):
+        test.this.replace(resolver.column(outer, pairs[0][0]))
+        listed.replace(exp.Column(this=identifier(pairs[0][1], resolver.dialect)))
 
 
 def _rejoin(select: exp.Select, resolver: Resolver) -> None:

@@ -129,9 +129,9 @@ class Resolver:
     def _elsewhere(self, column: exp.Column, select: exp.Select) -> tuple[Source | None, str]:
         """Models put a column on the wrong table, forget its join, or shorten its name."""
         sources, name = self.sources(select), column.name
-        if (named := self.relations.named(column.table)) and named.column(name):
-            if source := self.bring_in(select, [named]):
-                return source, name
+        named = self.relations.named(column.table) if column.table else None
+        if named and named.column(name) and (source := self.bring_in(select, [named])):
+            return source, name
         if source := next((each for each in sources if each.relation and each.has(name)), None):
             return source, name
         for source in sorted(sources, key=lambda each: not each.is_called(column.table)):

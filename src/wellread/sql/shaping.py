@@ -49,9 +49,8 @@ class _Shape:
         if counts := cues.figures(of_rows=True):
             return [f"SELECT {shown}{grouped} HAVING {_ROWS} (>|<|>=|<=|=) {_any(counts)}"]
         if cues.ranks and cues.ranks_by_count:
-            return [
-                f"SELECT {shown}{f'(, {_ROWS})?' * (cues.things_listed > 1)}{grouped} ORDER BY {_ROWS}{ranked}"
-            ]
+            with_count = f"(, {_ROWS})?" * (cues.things_listed > 1)
+            return [f"SELECT {shown}{with_count}{grouped} ORDER BY {_ROWS}{ranked}"]
         if cues.says("sorted") and cues.counts_rows:
             return [f"SELECT {shown}{grouped} ORDER BY {_ROWS}( ASC| DESC)"]
         found = []
@@ -72,7 +71,7 @@ class _Shape:
         return found
 
     def _columns(self, is_wanted: Callable[[Relation, Column], bool]) -> str:
-        """Empty if there are none. In either case, since a model that cannot go on as it meant to goes astray."""
+        """In lower case too, since a model that cannot go on as it meant to picks another column."""
         found = []
         for relation in self.pick.relations:
             names = [_name(each.name, relation) for each in relation.columns if is_wanted(relation, each)]
@@ -148,9 +147,9 @@ class _Shape:
         """A figure may be a year or an id, which the question need not call so."""
         anything = self._columns(lambda its, each: each.type != "text" or self._is_asked(its, each))
         is_alone = len(self.cues.figures(of_rows=False)) == 1 and self.cues.says("compared")
+        column = self._figures() if is_alone else anything or self._figures()
         return [
-            f"{self._figures() if is_alone else anything or self._figures()} ({equals}|>|<|>=|<=) {_escaped(each)}"
-            for each in self.cues.figures(of_rows=False)
+            f"{column} ({equals}|>|<|>=|<=) {_escaped(each)}" for each in self.cues.figures(of_rows=False)
         ]
 
     def _values(self, equals: str) -> list[str]:
@@ -168,7 +167,8 @@ class _Shape:
         """Rows that no row of another table refers to."""
         return [
             f" WHERE {_name(join.end.name, join.end)}\\.{_name(join.end_column, join.end)} NOT IN "
-            f"\\(SELECT {_name(join.start_column, join.start)} FROM {_name(join.start.name, join.start)}{within}\\)"
+            f"\\(SELECT {_name(join.start_column, join.start)} "
+            f"FROM {_name(join.start.name, join.start)}{within}\\)"
             for join in self.relations.joins
             if join.start in self.pick.relations and join.end in self.pick.relations
         ]

@@ -63,7 +63,7 @@ class Tables:
         )
 
     def widened(self, pick: Pick, most: int = ROOMY) -> Pick:
-        """With the tables next to those that were picked, and then any others that they could be joined to."""
+        """With the tables next to those picked, and then any others that they could be joined to."""
         beside = [join.end for each in pick.relations for join in self._relations.leading_from(each)]
         first = (pick.relations or self.all)[0]
         others = sorted(self.all, key=lambda each: each.held.version != first.held.version)

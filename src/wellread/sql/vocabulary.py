@@ -50,7 +50,8 @@ _OF_ANY_QUERY = frozenset(
     )
 )
 _ORDERS = re.compile(
-    r"(?:^|(?<=[.?,] )|(?<=please ))(?:list|show|return|count|sort)\b|\b(?:listed|in \w+ing order|ordered by)\b",
+    r"(?:^|(?<=[.?,] )|(?<=please ))(?:list|show|return|count|sort)\b|\b(?:listed|in \w+ing order"
+    r"|ordered by)\b",
     re.IGNORECASE,
 )
 _EVERYDAY_NAMES = {*calendar.month_name, *calendar.month_abbr, *calendar.day_name, "EUR", "USD", "GBP", "ID"}

@@ -1,4 +1,4 @@
-"""The pieces of Markdown that converters and tools write, so that a source's text never turns into structure."""
+"""The Markdown that converters and tools write, so that a source's text never turns into structure."""
 
 import json
 import re

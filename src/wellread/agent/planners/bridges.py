@@ -20,7 +20,8 @@ _UTMOST = r"(?:(?:most|least) \w+|\w{2,}est|top|best|worst)(?:-\w+)?"
 _PAST = r"[a-z]{2,}ed|bought|sold|made|won|built|chosen|given|taken|held|led|run|hit|known|written|sent|set"
 _CLAUSE = re.compile(
     rf"\b(?:[Tt]he|[Oo]ur) (?P<kind>(?:{_NOUN} ){{0,2}}?{_NOUN}) "
-    rf"(?:(?P<link>that|which|who)(?:['’]s)? |(?=(?:whose|where|we|I|behind|with the|{_PAST}|[a-z]{{3,}}ing|the|our)\b|[A-Z][a-z]))"
+    rf"(?:(?P<link>that|which|who)(?:['’]s)? |(?=(?:whose|where|we|I|behind|with the|{_PAST}"
+    rf"|[a-z]{{3,}}ing|the|our)\b|[A-Z][a-z]))"
 )
 _WHOEVER = re.compile(r"\b(?:who|what|which)ever ", re.IGNORECASE)
 _SUPERLATIVE = re.compile(
@@ -41,7 +42,8 @@ _AWAITS_A_VERB = re.compile(
     r"\b(?:do|does|did|will|would|can) $|\b(?:is|was|are|were|has|have) $", re.IGNORECASE
 )
 _MAIN_VERB = re.compile(
-    r" (?:have|has|had|employ|earn|make|report|bring in|cost|weigh|charge|get|own|hold|sell|spend|owe|take|pay"
+    r" (?:have|has|had|employ|earn|make|report|bring in|cost|weigh|charge|get|own|hold|sell|spend|owe"
+    r"|take|pay"
     r"|generate|post|work|operate|use|run|do|based|located|headquartered|founded|worth|priced|valued)\b"
 )
 _SETTING = re.compile(

@@ -43,7 +43,7 @@ def unanswered(errands: Errands) -> tuple[Outcome, ...]:
 
 
 def leaves(outcomes: Sequence[Outcome]) -> tuple[Outcome, ...]:
-    """Of a user's own plan, every outcome that no later one was made from. Failures count if nothing follows."""
+    """Of a user's own plan, the outcomes that no later one was made from, less failures that it got past."""
     grounds = {each.request for one in outcomes for each in list(one.chain())[:-1]}
     last_found = max((at for at, each in enumerate(outcomes) if each.is_found), default=-1)
     return tuple(

@@ -56,7 +56,7 @@ def offers(errands: Errands, question: str) -> list[Offer]:
 
 
 def _may_need(tool: Tool, question: str, errands: Errands) -> bool:
-    """Each tool is a way for a small model to go wrong, so it is offered only those that the question suggests."""
+    """Each tool is a way for a small model to go wrong, so it gets those that the question suggests."""
     if tool.group == "calculation":
         return bool(signs.amounts_in(question) or signs.wanted_unit(question)) or signs.asks_for_working(
             question
@@ -113,7 +113,7 @@ def _decodable(schema: Any, tool: str) -> Any:
 
 
 def asking(errands: Errands, known: str = "") -> Message:
-    """What differs from one question to the next comes last, so that a model can keep the rest in its cache."""
+    """What differs between questions comes last, so that a model can keep the rest in its cache."""
     question, tables, listed = errands.notes.question, errands.tables, ""
     if tables:
         pick = tables.pick(question)

@@ -7,14 +7,16 @@ from wellread import calculation
 EVERYDAY_FIGURES = {*range(13), 24, 52, 60, 100, 365, 1000}
 
 _TIMELY = re.compile(
-    r"\b(?:today|tonight|tomorrow|yesterday|right now|at the moment|these days|latest|newest|lately|recent(?:ly)?"
+    r"\b(?:today|tonight|tomorrow|yesterday|right now|at the moment|these days|latest|newest|lately"
+    r"|recent(?:ly)?"
     r"|news|headlines?|breaking|weather|forecasts?|exchange rate|(?:stock|share) price|trading at|announced"
     r"|(?:this|next) (?:morning|afternoon|evening|week|weekend))\b",
     re.IGNORECASE,
 )
 _FAINTLY_TIMELY = re.compile(r"\b(?:current(?:ly)?|now|(?:this|next) (?:month|year|season))\b", re.IGNORECASE)
 _SENT_TO_THE_WEB = re.compile(
-    r"\b(?:(?:on|from|search|check) (?:the )?(?:web|internet)|(?:search|look|check|find)\b.* online)\b|^google\b",
+    r"\b(?:(?:on|from|search|check) (?:the )?(?:web|internet)|(?:search|look|check|find)\b.* online)\b"
+    r"|^google\b",
     re.IGNORECASE,
 )
 _OURS = re.compile(r"\b(?:our|ours|we|us)\b|\b(?:Our|We|[Mm]y)\b")
@@ -29,26 +31,32 @@ _EXPLAINING = re.compile(
     re.IGNORECASE,
 )
 _A_PERIOD = re.compile(
-    r"\b(?:today|yesterday|ago|so far|overdue|(?:this|last|next|past) (?:\d+ )?(?:day|week|month|quarter|year))",
+    r"\b(?:today|yesterday|ago|so far|overdue|(?:this|last|next|past) (?:\d+ )?(?:day|week|month"
+    r"|quarter|year))",
     re.IGNORECASE,
 )
 _REMEMBERING = re.compile(
-    r"\b(?:what|which|when)\b.{0,30}\b(?:did|have|had) (?:I (?:\w+ )?ask|we (?:\w+ )?(?:discuss|talk)|you (?:say|said|tell|told))"
+    r"\b(?:what|which|when)\b.{0,30}\b(?:did|have|had) (?:I (?:\w+ )?ask|we (?:\w+ )?(?:discuss|talk)"
+    r"|you (?:say|said|tell|told))"
     r"|\bI (?:already )?asked (?:you )?.{0,60}\b(?:earlier|before|yesterday|last \w+|the other day)"
-    r"|\b(?:remind me )?what (?:you (?:said|told)|I asked)\b|\b(?:my|our) (?:last|previous|earlier) (?:question|conversation|chat)",
+    r"|\b(?:remind me )?what (?:you (?:said|told)|I asked)\b|\b(?:my|our) (?:last|previous"
+    r"|earlier) (?:question|conversation|chat)",
     re.IGNORECASE,
 )
 _URL = re.compile(r"\bhttps?://[^\s<>\"'`]*[^\s<>\"'`.,;:!?)\]]")
 _NUMBER = re.compile(r"(?<![\w.-])\d[\d,]*(?:[.:]\d+)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SUMS = re.compile(
-    r"[%+*×÷=^]| [-/x] |\b(?:how (?:much|many|long|far|old)|calculate|compute|work out|split|divided?|multipl\w+"
-    r"|add|subtract|plus|minus|times|sum|total|average|mean|per ?cent\w*|interest|each|per|convert|cost|come to"
+    r"[%+*×÷=^]| [-/x] |\b(?:how (?:much|many|long|far|old)|calculate|compute|work out|split|divided?"
+    r"|multipl\w+"
+    r"|add|subtract|plus|minus|times|sum|total|average|mean|per ?cent\w*|interest|each|per|convert|cost"
+    r"|come to"
     r"|ratio|margin|discount|tax|tip)\b",
     re.IGNORECASE,
 )
 _A_SUM_TO_DO = re.compile(
-    r"\b(?:what would|how much (?:would|will|can|do|is|does|in)|work out|calculate|convert|at .{0,30}(?:rate|price))\b",
+    r"\b(?:what would|how much (?:would|will|can|do|is|does|in)|work out|calculate|convert"
+    r"|at .{0,30}(?:rate|price))\b",
     re.IGNORECASE,
 )
 _WORKING = re.compile(
@@ -57,11 +65,13 @@ _WORKING = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(
-    r"\b\d{4}-\d\d-\d\d|\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w* (?:\d\d?(?:\w\w)?,? )?\d{4}|\d:\d\d|\d ?[ap]m\b",
+    r"\b\d{4}-\d\d-\d\d|\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov"
+    r"|Dec)\w* (?:\d\d?(?:\w\w)?,? )?\d{4}|\d:\d\d|\d ?[ap]m\b",
     re.IGNORECASE,
 )
 _OF_TIME = re.compile(
-    r"\bwhat(?:'?s| is)? (?:the )?(?:time|day|date)\b(?! (?:is|does|do|are) the)|\bday of the week\b|\btime ?zone\b"
+    r"\bwhat(?:'?s| is)? (?:the )?(?:time|day|date)\b(?! (?:is|does|do|are) the)|\bday of the week\b"
+    r"|\btime ?zone\b"
     r"|\b(?:day|week|month|hour)s? (?:until+|till?|since|from|ago)\b|\bhow (?:many \w+|long) .*\bbetween\b",
     re.IGNORECASE,
 )

@@ -34,7 +34,7 @@ def recall_tools(searcher: Searcher) -> list[Tool]:
                 each for each in sessions.answered(db, searcher.user, MOST_TURNS) if _is_first_hand(each[0])
             ]
             shares = {turn.id: _share(turn, wanted) for turn, _ in turns}
-            best = sorted(reversed(turns), key=lambda each: -shares[each[0].id])[:k]
+            best = sorted(turns, key=lambda each: (shares[each[0].id], each[1]), reverse=True)[:k]
             best = [each for each in best if shares[each[0].id] >= max(LEAST_SHARE, shares[best[0][0].id])]
             origins = runs.origins(db, [turn.id for turn, _ in best])
         if not best:
