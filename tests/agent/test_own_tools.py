@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -89,6 +90,7 @@ def test_one_approval_is_for_one_call(mailing, sent):
     library = mailing(plan({"parallel": [use("send_email", to=name, body="Hi") for name in ("ada", "bo")]}))
     second = library.approve(library.ask("Email ada and bo.", strategy="plan").id)
     assert (second.status, second.pending.arguments["to"], sent) == ("needs_approval", "bo", [("ada", "Hi")])
+    assert "queued" in second.text
     assert library.approve(second.id).text.count("queued") == 2 and len(sent) == 2
 
 
@@ -224,3 +226,15 @@ def test_an_mcp_server_that_does_not_start_stops_no_question(working, arguments)
     )
     assert "25 days" in library.ask("Tell me how many days of annual leave staff get").text
     assert any("The MCP server notes did not start" in getattr(each, "text", "") for each in notices)
+
+
+def test_a_write_that_outlasts_its_time_is_not_said_to_have_stopped(working):
+    over = threading.Event()
+
+    def slow() -> None:
+        over.wait(30)
+
+    library = working(functions=[slow], tool_seconds=0.2)
+    second = library.approve(library.ask("Go.", plan={"steps": [use("slow")]}).id)
+    over.set()
+    assert "may yet take effect" in second.text

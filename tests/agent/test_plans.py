@@ -137,3 +137,25 @@ def test_a_users_plan_is_checked_before_any_of_it_runs(working, web, steps, faul
     with pytest.raises(UsageError) as refused:
         follow(working(), *steps)
     assert fault in str(refused.value) and web.queries == []
+
+
+@pytest.mark.parametrize(
+    "then",
+    [use("python", code="sum({q})"), {"for_each": "q", "do": [use("calculate", expression="{item} + 1")]}],
+)
+def test_nothing_is_worked_out_from_only_some_of_the_rows(working, then):
+    answer = follow(working(sql_rows=2), use("sql", "q", query='SELECT "Q4 Revenue" FROM companies'), then)
+    assert called(answer) == ["sql"] and "raise sql_rows" in answer.text
+
+
+def test_a_step_that_went_wrong_is_not_taken_for_one_that_found_nothing(working):
+    test = {"when": "q", "test": "not_found", "then": [use("calculate", expression="1 + 1")]}
+    answer = follow(working(), use("sql", "q", query="SELECT nonsense FROM companies"), test)
+    assert called(answer) == ["sql"] and "no column nonsense" in answer.text
+
+
+def test_an_error_that_lists_a_tables_columns_goes_with_its_source(working, folder):
+    library = working()
+    assert "Country" in follow(library, use("sql", query="SELECT nonsense FROM companies")).text
+    library.remove(folder({}))
+    assert library.sessions() == []

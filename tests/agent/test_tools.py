@@ -21,6 +21,7 @@ def route_of(library, question, **how):
         ("Which company had the highest Q4 revenue?", "tables"),
         ("What is the diesel price today?", "web"),
         ("Who painted the Night Harbour?", "web"),
+        ("How do I list all companies?", "documents"),
         ("What is 15% of 240?", "calculation"),
         ("A coat costs 80 and is cut by 25%. How much is it now?", "calculation"),
         ("What did I ask about the van earlier?", "recall"),

@@ -8,6 +8,8 @@ from wellread.agent.dossier import Dossier
 from wellread.agent.excerpts import Excerpt
 from wellread.core.answers import Evidence
 
+NOTHING_THERE = "The query found no rows, or only empty cells."
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -20,6 +22,10 @@ class Outcome:
     trouble: str | None = None
     """Why it is no answer, if it is none."""
     risk: float = 0.0
+    has_failed: bool = False
+    """The tool went wrong, which is not the same as finding nothing."""
+    is_cut: bool = False
+    """There are more values than these."""
     grounds: tuple["Outcome", ...] = ()
     """The earlier outcomes that its request was made from."""
 

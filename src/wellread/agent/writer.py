@@ -54,6 +54,7 @@ class Writer:
     def ask_approval(self, call: CallTool) -> Iterator[Event]:
         """The arguments are shown exactly, since they are what is approved."""
         draft, arguments = self.draft, json.dumps(call.arguments, indent=2, ensure_ascii=False)
+        yield from reporting.deeds(draft)
         shown = "".join(
             each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in arguments
         )
@@ -79,7 +80,7 @@ class Writer:
         if found and not (self.composer.models.is_small or draft.notes.task.brief):
             yield from reporting.in_words(found, self.composer)
         for outcome in outcomes:
-            if outcome.result and outcome.is_found and draft.notes.task.brief:
+            if outcome.result and outcome.is_found and draft.notes.task.brief and not outcome.is_cut:
                 yield from reporting.state_briefly(outcome, draft)
                 answered.append(True)
                 continue

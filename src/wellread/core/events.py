@@ -94,6 +94,8 @@ class ToolFinished:
     fault: Fault | None = None
     values: tuple[str, ...] = ()
     """Where it worked something out: the result, or one for each row."""
+    is_cut: bool = False
+    """There are more values than these."""
     origins: tuple[int, ...] = ()
     """The versions of the documents behind evidence that has no pin."""
     type: Literal["tool_finished"] = "tool_finished"

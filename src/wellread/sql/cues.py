@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from wellread.sql.picking import Pick
 from wellread.sql.vocabulary import DENYING, terms_of
+from wellread.text.terms import words
 
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "ten": 10}
 _IN_WORDS = "|".join(_NUMBERS)
@@ -13,19 +15,28 @@ _FIGURE = re.compile(
     r"(?=(?: or \w+)?(?P<of>(?: \w+){0,2}))"
 )
 _HOW_MANY_SHOWN = re.compile(
-    rf"\b(?:top|bottom|which|the(?= \w+ (?:\w+st\b|\w+s with))) (\d\d?|{_IN_WORDS})\b(?![.,]\d)",
+    rf"\b(?:top|bottom|which|list|show(?: me)?|the(?= \w+ (?:\w+st\b|\w+s with))) (\d\d?|{_IN_WORDS})\b"
+    r"(?![.,]\d)",
+    re.IGNORECASE,
+)
+_SAID_OF = re.compile(
+    r"\b(?:is|are|was|were|be|been|got|ha(?:s|ve|d)|with|in|from|at)(?: still| an?| been| the)? (\w+)"
+    r"(?=\W*$|,| (?:and|or|yet)\b)",
     re.IGNORECASE,
 )
 _CUES = {
     "intricate": r"share|percent\w*|ratio|proportion|difference|times|worth|combined|median|contain\w*"
-    r"|letters?"
-    r"|substring|(?:start|begin|end)\w* with|both|also|either|null|empty|missing|million|thousand|\dk"
-    r"|month\w*"
-    r"|today|ago|(?:this|last|next) (?:week|year|quarter)|Jan(?:uary)?|Feb\w*|March|April|(?-i:May)|June|July"
-    r"|Aug(?:ust)?|Sept\w*|Oct\w*|Nov(?:ember)?|Dec(?:ember)?|\d+[-/]\d+[-/]\d+|growth|grew|increase|change"
-    r"|(?:second|third) \w+est|together",
+    r"|letters?|substring|(?:start|begin|end)\w* with|both|also|either|null|empty|missing|together"
+    r"|same|outside|versus|vs|compared?|negative|positive|zero|duplicate\w*|(?:first|last) \d+"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|[\d.]+[km]"
+    r"|(?<=\s-)\d+|(?:second|third) \w+est|month\w*|today|ago|(?:this|last|next) (?:week|year|quarter)"
+    r"|\d+[-/]\d+[-/]\d+"
+    r"|Jan(?:uary)?|Feb\w*|March|April|(?-i:May)|June|July|Aug(?:ust)?|Sept\w*|Oct\w*|Nov(?:ember)?"
+    r"|Dec(?:ember)?|growth|grew|increase|change",
     "count": r"how many|numbers? of|count|headcount|frequency",
     "sum": r"total|sum|how much|how many|altogether|add up|by \w+\W*$",
+    "total": r"total|sum",
+    "grouped": r"(?:with|whose|ha(?:s|ve)) (?:an? )?(?:total|average|mean)",
     "average": r"average|avg|mean",
     "highest": r"(?<!at )most|max|maximum|highest|largest|greatest|biggest|longest|heaviest|tallest|latest",
     "lowest": r"(?<!at )least|fewest|min|minimum|lowest|smallest|shortest|lightest|cheapest|earliest",
@@ -57,12 +68,38 @@ class Cues:
         return self.says("highest", "lowest", "utmost") and not self.says("sorted")
 
     @property
-    def is_tangled(self) -> bool:
-        """It needs a union, a denial of a comparison, or the year of a date."""
+    def is_plain(self) -> bool:
+        """Whether every condition in it is a value or a figure that it gives, in a simple arrangement."""
+        if self.says("intricate") or self.pick.strangers or self.pick.is_foreign or self.hidden_conditions:
+            return False
+        of_cells, of_rows = self.figures(of_rows=False), self.figures(of_rows=True)
         has_dates = any(c.type in ("date", "datetime") for each in self.pick.relations for c in each.columns)
-        has_a_year = any(re.fullmatch(r"(19|20)\d\d", each) for each in self.figures(of_rows=False))
-        is_a_union = self.says("or") and bool(self.figures(of_rows=True))
-        return is_a_union or (self.denies and self.says("compared")) or (has_dates and has_a_year)
+        is_compared, is_reckoned = self.says("compared"), self.says("average", "total", "highest", "lowest")
+        return not (
+            (has_dates and any(re.fullmatch(r"(19|20)\d\d", each) for each in of_cells))
+            or (of_rows and (self.says("or") or not is_compared))
+            or (is_compared and (self.denies or (self.pick.mentions and not (of_cells or of_rows))))
+            or (is_compared and is_reckoned and bool(of_cells) and self.says("grouped"))
+        )
+
+    @property
+    def hidden_conditions(self) -> list[str]:
+        """Words such as "refunded" in "refunded orders" or "were refunded", which no cell is known to be."""
+        question, tables = self.pick.question, self._table_terms
+        before = (one for one, after in pairwise(words(question)) if tables & set(terms_of(after)))
+        strange = [word for word in before if self.pick.unexplained & set(terms_of(word))]
+        cells = {term for each in self.pick.mentions for term in each.said}
+        counted = self.says("count", "which") and not (self.says("each") or self.pick.names_a_row)
+        suspect = self.pick.unexplained | (self.pick.named - tables - cells if counted else set())
+        said = [word for word in _SAID_OF.findall(question) if suspect & set(terms_of(word))]
+        return [word for word in strange if not re.search(rf"\b(?:that|who|which) {word}\b", question)] + said
+
+    @property
+    def counts_a_column(self) -> bool:
+        """ "How many countries…", of a table that has a column of them."""
+        counted = self._counted or ""
+        columns = (c for each in self.pick.relations for c in each.columns if c.type == "text")
+        return not self._is_a_table(counted) and any(self.pick.is_called(each, counted) for each in columns)
 
     @property
     def things_listed(self) -> int:
@@ -86,8 +123,8 @@ class Cues:
     @property
     def counts_rows(self) -> bool:
         """ "How many staff has Acme?" may ask for a cell."""
-        counted = re.search(r"\b(?:how many|numbers? of|count)((?: \w+){0,2})", self.pick.question, re.I)
-        return counted is not None and (self._is_a_table(counted[1]) or not self._has_figures_for(counted[1]))
+        counted = self._counted
+        return counted is not None and (self._is_a_table(counted) or not self._has_figures_for(counted))
 
     @property
     def ranks_by_count(self) -> bool:
@@ -98,17 +135,25 @@ class Cues:
             return False
         return self.says("commonest") or (of is not None and self._is_a_table(of[1]))
 
-    def _has_figures_for(self, words: str) -> bool:
-        return self._is_a_figure(words) or (self.pick.names_a_row and self._is_a_figure(self.pick.question))
+    @property
+    def _counted(self) -> str | None:
+        found = re.search(r"\b(?:how many|numbers? of|count)((?: \w+){0,2})", self.pick.question, re.I)
+        return found[1] if found else None
 
-    def _is_a_table(self, words: str) -> bool:
-        names = {term for each in self.pick.relations for term in terms_of(each.name)}
-        return bool(names & set(terms_of(words))) and not self._is_a_figure(words)
+    @property
+    def _table_terms(self) -> set[str]:
+        return {term for each in self.pick.relations for term in terms_of(each.name)}
 
-    def _is_a_figure(self, words: str) -> bool:
+    def _has_figures_for(self, said: str) -> bool:
+        return self._is_a_figure(said) or (self.pick.names_a_row and self._is_a_figure(self.pick.question))
+
+    def _is_a_table(self, said: str) -> bool:
+        return bool(self._table_terms & set(terms_of(said))) and not self._is_a_figure(said)
+
+    def _is_a_figure(self, said: str) -> bool:
         """Whether a column of numbers is called so, by more than the name of its table."""
         return any(
-            self.pick.is_called(column, words, besides=relation.name)
+            self.pick.is_called(column, said, besides=relation.name)
             for relation in self.pick.relations
             for column in relation.columns
             if column.type in ("integer", "real") and not relation.is_key(column)

@@ -4,6 +4,7 @@ import re
 
 from sqlglot import exp
 
+from wellread.sql.cues import Cues
 from wellread.sql.picking import Pick
 from wellread.sql.vocabulary import DENYING, terms_of
 
@@ -24,11 +25,13 @@ _FLAG = re.compile(r"^(?:is|has|if)[_ A-Z]|flag|active|_yn$", re.IGNORECASE)
 
 
 def ground(query: exp.Query, pick: Pick) -> None:
-    for select in list(query.find_all(exp.Select)):
-        for clause in ("where", "having"):
-            kept = [each for each in conditions(select, clause) if not _is_unasked(each, pick)]
-            if written := select.args.get(clause):
-                select.set(clause, type(written)(this=exp.and_(*kept, copy=False)) if kept else None)
+    if pick.is_foreign:
+        return
+    cues = Cues(pick)
+    if not (cues.hidden_conditions or cues.says("intricate", "compared")):
+        for select in list(query.find_all(exp.Select)):
+            kept = [each for each in conditions(select) if not _is_unasked(each, pick)]
+            select.set("where", exp.Where(this=exp.and_(*kept, copy=False)) if kept else None)
     if not isinstance(query, exp.Select):
         return
     is_listing = not (query.find(exp.AggFunc) or query.args.get("group") or query.args.get("order"))
@@ -41,9 +44,9 @@ def ground(query: exp.Query, pick: Pick) -> None:
         first.set("nulls_first", not first.args.get("nulls_first"))
 
 
-def conditions(select: exp.Select, clause: str = "where") -> list[exp.Expr]:
+def conditions(select: exp.Select) -> list[exp.Expr]:
     """Those that must all hold."""
-    if not (written := select.args.get(clause)):
+    if not (written := select.args.get("where")):
         return []
     return list(written.this.flatten(unnest=False)) if isinstance(written.this, exp.And) else [written.this]
 

@@ -38,10 +38,7 @@ def mend(text: str, pick: Pick, relations: Relations, *, boldly: bool) -> str:
                 _follow_keys(select, resolver)
                 _drop_idle_joins(select, resolver, pick)
                 _keep_namesakes_apart(select, resolver)
-        if query.args.get("limit"):  # the cheapest thing is not one that has no price
-            for order in query.find_all(exp.Ordered):
-                if isinstance(order.this, exp.Column):
-                    order.set("nulls_first", False)
+            _mind_the_blanks(query)
     except WrongArguments:
         return text  # running it says what is wrong
     return query.sql(dialect)
@@ -171,10 +168,23 @@ def _follow_keys(select: exp.Select, resolver: Resolver) -> None:
             resolver.condition(join.turned(), start, end)
             for start in sources[:at]
             for join in (resolver.relations.leading_from(end.relation) if end.relation else ())
-            if join.end is start.relation
+            if join.end is start.relation and join.end is not join.start
         ]
         if options and isinstance(on, exp.EQ) and not any(_sides(on) == _sides(each) for each in options):
             clause.set("on", options[0])
+
+
+def _mind_the_blanks(query: exp.Query) -> None:
+    """The cheapest thing is not one that has no price, and one NULL makes every NOT IN false."""
+    for order in query.find_all(exp.Ordered) if query.args.get("limit") else ():
+        if isinstance(order.this, exp.Column):
+            order.set("nulls_first", False)
+    for test in list(query.find_all(exp.In)):
+        inner = listed.unnest() if (listed := test.args.get("query")) else None
+        if isinstance(test.parent, exp.Not) and isinstance(inner, exp.Select) and not inner.is_star:
+            column = inner.selects[0].unalias()
+            if isinstance(column, exp.Column):
+                inner.where(column.copy().is_(exp.null()).not_(), copy=False)
 
 
 def _keep_namesakes_apart(select: exp.Select, resolver: Resolver) -> None:

@@ -22,6 +22,7 @@ from wellread.sql.vocabulary import (
     terms_of,
     without_orders,
 )
+from wellread.text.language import is_english
 from wellread.text.names import named_in
 
 # How much of a word each kind of match explains. Tuned on five of Spider's databases.
@@ -57,6 +58,10 @@ class Pick:
         return bool(self.relations) and not self.unexplained
 
     @property
+    def is_foreign(self) -> bool:
+        return not is_english(self.question)
+
+    @property
     def is_reckoned(self) -> bool:
         return bool(RECKONING.search(self.question))
 
@@ -80,7 +85,7 @@ class Pick:
     @property
     def strangers(self) -> list[str]:
         """The names in the question that the tables do not have."""
-        names = (name for name in named_in(self.question) if not is_everyday_name(name))
+        names = (name for name in named_in(self.question) if not (is_everyday_name(name) or self.is_foreign))
         return [name for name in names if (own := set(terms_of(name))) and own <= self.unexplained]
 
     @property

@@ -44,7 +44,9 @@ def as_evidence(rows: Rows, query: exp.Query, used: Sequence[Relation]) -> Evide
 
 
 def values(rows: Rows, query: exp.Query) -> tuple[str, ...]:
-    """The first column that does more than repeat what the query was given."""
+    """The first column that does more than repeat what the query was given, or all of one row's figures."""
+    if len(rows.shown) == 1 and all(isinstance(each, int | float | Decimal) for each in rows.shown[0]):
+        return tuple(map(cell, rows.shown[0]))
     given = {each.name for each in query.find_all(exp.Literal) if each.is_string}
     columns = [tuple(map(cell, column)) for column in zip(*rows.shown, strict=True)]
     filled = [column for column in columns if any(column)]

@@ -111,7 +111,9 @@ class Resolver:
         return exp.Column(this=identifier(name, self.dialect), table=source.alias and source.alias.copy())
 
     def _column(self, column: exp.Column, select: exp.Select) -> None:
-        if column.is_star or (not column.table and _is_an_alias(column, select)):
+        if column.is_star or (
+            not column.table and (_is_an_alias(column, select) or _is_shared(column, select))
+        ):
             return
         source, name = self.holder(column), column.name
         if source is None:
@@ -180,7 +182,8 @@ class Resolver:
         while (outer := inner.parent) is not None and not table.db:
             seen: list[exp.CTE]
             if isinstance(outer, exp.With):
-                seen = outer.expressions[: None if outer.recursive else inner.index]
+                sees_all = outer.recursive or self.dialect == "sqlite"  # which needs no RECURSIVE
+                seen = outer.expressions[: None if sees_all else inner.index]
             else:
                 seen = outer.ctes if isinstance(outer, exp.Query) and not isinstance(inner, exp.With) else []
             if found := next((each for each in seen if each.alias.lower() == table.name.lower()), None):
@@ -194,12 +197,31 @@ def own_columns(select: exp.Select) -> list[exp.Column]:
 
 
 def _around(node: exp.Expr) -> Iterator[exp.Select]:
+    """The queries whose tables it can see. One in FROM or WITH cannot see those of its holder."""
+    is_hidden = False
     while select := node.parent_select:
-        yield select
-        holder = select.parent.parent if isinstance(select.parent, exp.Subquery) else select.parent
-        if isinstance(holder, exp.CTE | exp.From | exp.Join):  # those cannot see the query around them
-            return
+        if not is_hidden:
+            yield select
+        is_hidden = isinstance(
+            select.find_ancestor(exp.CTE, exp.From, exp.Join, exp.Select), exp.CTE | exp.From
+        ) or _is_joined(select)
         node = select
+
+
+def _is_joined(select: exp.Select) -> bool:
+    return (
+        select.parent is not None
+        and select.parent.arg_key == "this"
+        and isinstance(select.parent.parent, exp.Join)
+    )
+
+
+def _is_shared(column: exp.Column, select: exp.Select) -> bool:
+    """With USING it stands for both sides, of which either may be missing."""
+    joins = select.args.get("joins") or ()
+    return any(
+        column.name.lower() == each.name.lower() for join in joins for each in join.args.get("using") or ()
+    )
 
 
 def _is_an_alias(column: exp.Column, select: exp.Select) -> bool:

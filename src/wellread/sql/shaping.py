@@ -29,7 +29,7 @@ def pattern(pick: Pick, relations: Relations) -> str | None:
         re.search(r'["`\\]', each) or not each.isprintable() for each in texts
     ):
         return None
-    if cues.says("intricate") or pick.strangers or cues.is_tangled:
+    if not cues.is_plain:
         return None
     shape = _Shape(pick, cues, relations)
     return None if shape.where() == _any([]) else f"^{_any(shape.queries())}$"
@@ -65,6 +65,9 @@ class _Shape:
         is_reckoned = cues.counts_rows or (
             cues.says("average", "highest", "lowest") and not cues.says("compared")
         )
+        is_reckoned |= cues.says("total") and not (
+            self.pick.names_a_row or re.search("(?i)total", self._labels())
+        )
         if not (found and (is_reckoned or cues.ranks)):
             everything = r"|\*" * bool(re.search(r"\b(?:details?|info\w*)\b", self.pick.question))
             found.append(f"SELECT ({shown}{everything}){body}{self._sorting(self._labels())}")
@@ -95,7 +98,9 @@ class _Shape:
         def is_a_figure(relation: Relation, column: Column) -> bool:
             return is_asked(relation, column) and not relation.names_rows(column.name)
 
-        if self.pick.names_a_row and not self.pick.asks_for_rows and self._columns(is_a_figure):
+        if len(named) < len(self.pick.mentions):  # each of two rows is shown by its name
+            named = set()
+        if self.pick.names_a_row and named and not self.pick.asks_for_rows and self._columns(is_a_figure):
             return self._columns(is_asked)
         if not self._columns(is_asked) and not (self.pick.asks_for_rows or self.cues.ranks):
             return self._columns(lambda *_: True)
@@ -125,8 +130,9 @@ class _Shape:
         cues = self.cues
         found = [f"{name}\\({self._figures()}\\)" for name, words in _FUNCTIONS.items() if cues.says(*words)]
         if cues.counts_rows:
+            is_of_values = cues.says("distinct") or (cues.counts_a_column and not cues.says("each"))
             found = [each for each in found if not each.startswith("SUM") or "total" in self.pick.question]
-            found.append(f"COUNT\\(DISTINCT {self._labels()}\\)" if cues.says("distinct") else _ROWS)
+            found.append(f"COUNT\\(DISTINCT {self._labels()}\\)" if is_of_values else _ROWS)
         return _any(found) if found else ""
 
     def where(self) -> str:
@@ -153,15 +159,29 @@ class _Shape:
         ]
 
     def _values(self, equals: str) -> list[str]:
-        """For each run of words, the cells that it may mean."""
-        meant: dict[tuple[str, ...], list[str]] = {}
+        """For each run of words, the cells that it may mean. Those of one column are alternatives."""
+        meant: dict[tuple[str, ...], dict[str, str]] = {}
         for each in self.pick.mentions:
             if each.is_plainly_meant(self.pick.question) or self.pick.named.isdisjoint(each.said):
                 table = f"{_name(each.relation.name, each.relation)}\\." if self.pick.relations[1:] else ""
-                column = table + _name(each.column, each.relation)
                 value = _escaped(each.value.replace("'", "''"))
-                meant.setdefault(each.said, []).append(f"{column} {equals} '{value}'")
-        return list(map(_any, meant.values()))
+                meant.setdefault(each.said, {})[table + _name(each.column, each.relation)] = f"'{value}'"
+        tests, left = [], list(meant.values())
+        while left:
+            first = left[0]
+            alike = [each for each in left if each.keys() & first.keys()]
+            left = [each for each in left if each not in alike]
+            shared = [column for column in first if all(column in each for each in alike)] or [*first]
+            among = "NOT IN" if equals == "!=" else "IN"
+            tests.append(
+                _any(
+                    f"{column} {among} \\({', '.join(each[column] for each in alike if column in each)}\\)"
+                    if alike[1:]
+                    else f"{column} {equals} {first[column]}"
+                    for column in shared
+                )
+            )
+        return tests
 
     def _unmatched(self, within: str) -> list[str]:
         """Rows that no row of another table refers to."""

@@ -17,16 +17,16 @@ _ONLY_READS = "Only one SELECT can be run; the tables cannot be changed."
 # A transaction that cannot write can still call a function that reads the server's files or ends sessions.
 # So besides the standard ones that sqlglot knows, only these are let through.
 _OTHER_FUNCTIONS = frozenset(
-    """age btrim cardinality date_part datetime every julianday justify_days justify_interval make_date
-    octet_length printf regexp_match regexp_matches strftime time timediff to_timestamp total trunc typeof
-    unixepoch width_bucket""".split()  # noqa: SIM905
+    """age btrim cardinality date date_part datetime every julianday justify_days justify_interval
+    make_date octet_length printf regexp_match regexp_matches strftime time timediff to_timestamp total
+    trunc typeof unixepoch width_bucket""".split()  # noqa: SIM905
 )
 _RESERVED = frozenset(
     """add all and as asc between by case cast check collate column constraint create cross default delete
     desc distinct drop else end escape except exists foreign from full grant group having in index inner
     insert intersect into is join left like limit natural not null offset on only or order outer primary
     references right select set table then to transaction union unique update user using values when where
-    window with""".split()  # noqa: SIM905
+    window with current_date current_time current_timestamp true false""".split()  # noqa: SIM905
 )
 
 

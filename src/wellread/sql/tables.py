@@ -12,6 +12,7 @@ from wellread.core.answers import Evidence
 from wellread.core.errors import ToolError, WrongArguments
 from wellread.core.settings import Settings
 from wellread.sql import engines, mentions, picking, presenting, shaping
+from wellread.sql.cues import Cues
 from wellread.sql.mending import mend
 from wellread.sql.mentions import Mention
 from wellread.sql.picking import Pick
@@ -33,6 +34,7 @@ class Queried:
     evidence: Evidence
     values: tuple[str, ...]
     versions: tuple[int, ...]
+    is_cut: bool
 
 
 class Tables:
@@ -90,6 +92,11 @@ class Tables:
         for name in pick.strangers:
             if not mentions.holds(written, mentions.stems(name)) and not re.search(r"'[^']+'", query):
                 return f"The tables do not mention {name}."
+        hidden = [
+            each for each in Cues(pick).hidden_conditions if pick.unexplained & set(mentions.stems(each))
+        ]
+        if hidden and not (pick.is_foreign or re.search(r"\b(?:WHERE|HAVING|JOIN|GROUP BY)\b", query)):
+            return f"The query leaves out “{hidden[0]}”."
         for mention in pick.mentions:
             if mention.is_plainly_meant(pick.question) and not mentions.holds(written, mention.said):
                 return f"The query leaves out {mention.value.strip()}."
@@ -99,7 +106,12 @@ class Tables:
         query, used = self._checked(text)
         rows = self._rows(query, used, self._settings.sql_rows, self._settings.sql_seconds)
         versions = tuple({each.held.version for each in used})
-        return Queried(presenting.as_evidence(rows, query, used), presenting.values(rows, query), versions)
+        return Queried(
+            presenting.as_evidence(rows, query, used),
+            presenting.values(rows, query),
+            versions,
+            rows.total != len(rows.shown),
+        )
 
     def _checked(self, text: str) -> tuple[exp.Query, list[Relation]]:
         """It is read in the dialect of the tables that it turns out to use."""

@@ -14,7 +14,7 @@ RECKONING = re.compile(
     re.IGNORECASE,
 )
 """What is asked of a table, and seldom of prose."""
-DENYING = re.compile(r"\b(?:no|not|never|without|none|neither|except|excluding|lacks?)\b|n['’]t\b", re.I)
+DENYING = re.compile(r"\b(?:no|not|never|without|none|zero|neither|except|excluding|lacks?)\b|n['’]t\b", re.I)
 OF_DATES = frozenset(terms(" ".join([*calendar.month_name, "day week month year quarter when date"])))
 
 _ORDINALS = ("first|1st", "second|2nd", "third|3rd", "fourth|4th|final")
@@ -55,6 +55,7 @@ _ORDERS = re.compile(
     re.IGNORECASE,
 )
 _EVERYDAY_NAMES = {*calendar.month_name, *calendar.month_abbr, *calendar.day_name, "EUR", "USD", "GBP", "ID"}
+_EVERYDAY_NAMES |= {"SQL", "SQLite", "CSV", "Excel", "PostgreSQL", "Postgres"}
 
 
 def terms_of(text: str) -> list[str]:
@@ -80,7 +81,7 @@ def is_telling(term: str) -> bool:
 
 
 def is_everyday_name(word: str) -> bool:
-    """A month or a currency, which a query has in another form or not at all."""
+    """A month, a currency or a kind of file, which a query has in another form or not at all."""
     return word in _EVERYDAY_NAMES
 
 

@@ -139,6 +139,7 @@ def _note(db: Connection, run_id: str, document_ids: Iterable[int]) -> None:
 
 def _finish(db: Connection, answer: Answer) -> None:
     db.execute(update(runs).where(runs.c.id == answer.id).values(status=answer.status))
+    db.execute(delete(citations).where(citations.c.run_id == answer.id))  # from when it waited for approval
     for citation in answer.citations:
         row = insert(citations).values(run_id=answer.id, n=citation.n, kind=citation.kind, uri=citation.uri)
         if pin := citation.pin:

@@ -15,7 +15,7 @@ from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.moves import Moves
 from wellread.agent.planners.react import React
 from wellread.agent.planners.research import Research
-from wellread.agent.planners.routing import SURE, Route, Router
+from wellread.agent.planners.routing import CONFIDENT, Route, Router
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.events import Decided
 
@@ -142,7 +142,7 @@ class Auto:
     def _find_row(self, question: str) -> Moves[Outcome]:
         errands, found = self.errands, [Outcome(question, trouble="Nothing that was found names a row.")]
         for tool in filter(errands.tools.has, ("search", "web_search")):
-            if _strength(found[-1]) < (True, SURE):
+            if _strength(found[-1]) < (True, CONFIDENT):
                 found += filter(
                     None, [errands.row_in((yield from errands.run(CallTool(tool, {"query": question}))))]
                 )

@@ -43,13 +43,14 @@ def unanswered(errands: Errands) -> tuple[Outcome, ...]:
 
 
 def leaves(outcomes: Sequence[Outcome]) -> tuple[Outcome, ...]:
-    """Of a user's own plan, the outcomes that no later one was made from, less failures that it got past."""
+    """Of a user's own plan, the outcomes that no later one was made from, less misses that it got past."""
     grounds = {each.request for one in outcomes for each in list(one.chain())[:-1]}
     last_found = max((at for at, each in enumerate(outcomes) if each.is_found), default=-1)
     return tuple(
         each
         for at, each in enumerate(outcomes)
-        if each.request not in grounds and (each.is_found or each.grounds or at > last_found)
+        if each.request not in grounds
+        and (each.is_found or each.has_failed or each.grounds or at > last_found)
     )
 
 

@@ -8,7 +8,7 @@ from wellread.agent.actions import CallTool
 from wellread.agent.dossier import Dossier
 from wellread.agent.grading import Grader
 from wellread.agent.models import Models
-from wellread.agent.outcomes import Outcome
+from wellread.agent.outcomes import NOTHING_THERE, Outcome
 from wellread.agent.planners.bearings import crossing
 from wellread.agent.planners.moves import Moves, result_of, results_of
 from wellread.agent.planners.querying import Querying
@@ -48,10 +48,18 @@ class Errands:
             return (yield from self.query(request))
         result = yield from result_of(self.notes, call)
         if result.error or not result.evidence:
-            return Outcome(request, trouble=result.error or "Nothing was found.")
+            return Outcome(
+                request, trouble=result.error or "Nothing was found.", has_failed=bool(result.error)
+            )
         if not is_text(result.evidence[0]):
-            trouble = "The query found no rows." if call.name == "sql" and not result.values else None
-            return Outcome(request, result=result.evidence[0], values=result.values, trouble=trouble)
+            trouble = NOTHING_THERE if call.name == "sql" and not result.values else None
+            return Outcome(
+                request,
+                result=result.evidence[0],
+                values=result.values,
+                trouble=trouble,
+                is_cut=result.is_cut,
+            )
         asked = call.arguments.get("query") or call.arguments.get("about") or self.notes.question
         return self.graded((yield from self._read_on(str(asked), result)))
 

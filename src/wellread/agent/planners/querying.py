@@ -1,14 +1,14 @@
 """Has a model answer a question in SQL, and write it again if it fails."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from wellread.agent import prompts
 from wellread.agent.actions import CallTool
 from wellread.agent.models import Models
-from wellread.agent.outcomes import Outcome
+from wellread.agent.outcomes import NOTHING_THERE, Outcome
 from wellread.agent.planners.moves import Moves, result_of
 from wellread.agent.planners.signs import is_about_a_period
 from wellread.agent.scratchpad import Scratchpad
@@ -42,16 +42,18 @@ class Querying:
     def answer(self, notes: Scratchpad, question: str) -> Moves[Outcome]:
         found = yield from result_of(notes, CallTool("find_tables", {"question": question}))
         if found.error:
-            return Outcome(question, trouble=found.error)
+            return Outcome(question, trouble=found.error, has_failed=True)
         pick, is_small = self.tables.pick(question), self.models.is_small
         pick = pick if is_small and pick.relations else self.tables.widened(pick)
         is_a_lookup = pick.names_a_row and not (pick.is_reckoned or pick.relations[1:])
         messages, tried = self._messages(pick, with_examples=not is_a_lookup), list[str]()
-        outcome = Outcome(question, trouble="Querying tables needs a chat model.")
+        outcome = Outcome(question, trouble="Querying tables needs a chat model.", has_failed=True)
         while len(tried) <= self.repairs:
             schema = self.tables.schema_for(pick) if is_small and not tried else None
             tokens = SQL_TOKENS if is_small else STRONG_SQL_TOKENS
             reply = yield from self.models.insist("sql", messages, tokens, schema)
+            if not reply and self.models.are_present() and not tried:
+                outcome = replace(outcome, trouble="The model wrote no query in time.")
             if not reply or (query := self.tables.mend(reply, pick, boldly=is_small)) in tried:
                 break
             tried.append(query)
@@ -71,15 +73,17 @@ class Querying:
 
     def _run(self, notes: Scratchpad, query: str, pick: "Pick") -> Moves[Outcome]:
         result = yield from result_of(notes, CallTool("sql", {"query": query}))
-        if trouble := result.error or self.tables.oversight(query, pick):
-            return Outcome(pick.question, trouble=trouble)
+        is_small = self.models.is_small
+        if trouble := result.error or (is_small and self.tables.oversight(query, pick)):
+            return Outcome(pick.question, trouble=trouble, has_failed=True)
         risk = SMALL_RISK_WITH_JOINS if query.count("SELECT") + query.count("JOIN") > 1 else SMALL_RISK
         return Outcome(
             pick.question,
             result=result.evidence[0],
             values=result.values,
-            trouble=None if result.values else "The query found no rows.",
-            risk=risk if self.models.is_small else STRONG_RISK,
+            trouble=None if result.values else NOTHING_THERE,
+            risk=risk if is_small else STRONG_RISK,
+            is_cut=result.is_cut,
         )
 
     def _messages(self, pick: "Pick", warning: str = "", with_examples: bool = True) -> list[Message]:

@@ -21,7 +21,7 @@ Place = Literal["documents", "tables", "web", "calculation", "recall", "own tool
 Reasoned = tuple[Place, str]
 
 # Confidences in the documents, and shares of a request's terms. Tuned on benchmarks/tools/tune.
-SURE = 0.7
+CONFIDENT = 0.7
 EVEN = 0.5
 WEAK = 0.35
 MOSTLY = 0.6
@@ -88,7 +88,7 @@ class Router:
         has = self.errands.tools.has
         if (recognised := calculation.recognise(request)) and has(recognised[0]):
             return Route(request, "calculation", "it has all that it needs in it", CallTool(*recognised))
-        if has("recall") and signs.is_about_earlier_sessions(request):
+        if has("recall") and signs.is_about_earlier_sessions(request) and not signs.wants_explaining(request):
             return Route(
                 request, "recall", "it is about an earlier session", CallTool("recall", {"topic": request})
             )
@@ -98,9 +98,11 @@ class Router:
 
     def _by_fit(self, request: str, prose: Dossier | None) -> Route:
         tools, sure = self.errands.tools, prose.confidence if prose else 0.0
-        if (sure < SURE or signs.may_be_an_order(request)) and (own := self._own_tool_for(request, sure)):
+        if (sure < CONFIDENT or signs.may_be_an_order(request)) and (
+            own := self._own_tool_for(request, sure)
+        ):
             return Route(request, "own tools", f"it fits {own}")
-        if tools.has("fetch") and (urls := signs.urls_in(request)) and sure < SURE:
+        if tools.has("fetch") and (urls := signs.urls_in(request)) and sure < CONFIDENT:
             about = " ".join(request.replace(urls[0], "the page").split())
             return Route(
                 request, "web", "it names a page", CallTool("fetch", {"url": urls[0], "about": about})
@@ -129,7 +131,7 @@ class Router:
         amounts, tables = signs.amounts_in(request), self.errands.tables
         if signs.is_timely(request) or signs.names_a_document(request) or signs.wants_explaining(request):
             return None
-        is_a_sum = signs.asks_for_a_sum(request) and amounts > (2 if sure >= SURE else 1)
+        is_a_sum = signs.asks_for_a_sum(request) and amounts > (2 if sure >= CONFIDENT else 1)
         is_of_time = signs.asks_about_time(request) and (sure < WEAK or signs.has_a_date(request))
         if not (is_a_sum or is_of_time) or (
             tables and ((pick := tables.pick(request)).names_a_row or pick.share > MOSTLY)
@@ -144,7 +146,7 @@ class Router:
         tables, has_web = self.errands.tables, self.errands.tools.has("web_search")
         sure = prose.confidence if prose else 0.0
         if not tables or (
-            sure >= SURE and not (tables.skim(request).named or signs.names_a_document(request))
+            sure >= CONFIDENT and not (tables.skim(request).named or signs.names_a_document(request))
         ):
             return None
         pick, found = tables.pick(request), crossing(request, tables)
@@ -152,7 +154,14 @@ class Router:
             return "several", f"it has first to find {found.bridge.description}"
         if prose is None and not has_web and (pick.relations or pick.is_reckoned):
             return "tables", "nothing else was found"
-        if pick.is_self_contained and (pick.is_reckoned or pick.mentions or sure < SURE):
+        if (
+            prose
+            and signs.wants_explaining(request)
+            and not pick.names_a_row
+            and not signs.names_a_document(request)
+        ):
+            return None
+        if pick.is_self_contained and (pick.is_reckoned or pick.mentions or sure < CONFIDENT):
             return "tables", "they explain all of it"
         if prose and (pick.names_a_row or pick.asks_for_rows) and signs.names_a_document(request):
             return "several", "it is about the tables, and about a document"
@@ -171,7 +180,7 @@ class Router:
         tools, sure = self.errands.tools, prose.confidence if prose else 0.0
         is_inward = signs.is_ours(request) or signs.names_a_document(request)
         is_timely = signs.is_timely(request) or (signs.is_faintly_timely(request) and sure < EVEN)
-        if tools.has("calculate") and signs.has_a_sum_to_do(request) and (is_timely or sure < SURE):
+        if tools.has("calculate") and signs.has_a_sum_to_do(request) and (is_timely or sure < CONFIDENT):
             return "several", "it has a sum to do with a figure that it lacks"
         if tools.has("convert_units") and signs.asks_to_convert(request):
             return "several", "it wants a figure in another unit"
@@ -179,7 +188,7 @@ class Router:
             return None
         if is_timely and not is_inward:
             return "web", "it is time-sensitive"
-        if signs.is_timely(request) and (sure < SURE or signs.names_a_document(request)):
+        if signs.is_timely(request) and (sure < CONFIDENT or signs.names_a_document(request)):
             return "several", "it is about the library, and time-sensitive"
         if sure < WEAK and not (prose and (is_inward or signs.wants_explaining(request))):
             return "web", "the documents have little on it"

@@ -26,7 +26,8 @@ _A_DOCUMENT = re.compile(
     re.IGNORECASE,
 )
 _EXPLAINING = re.compile(
-    r"\b(?:why|how (?:do|does|can|should|to|often)|explain|summari[sz]e|describe|walk me|steps?|what happens"
+    r"\b(?:why|how (?:do|does|can|should|to|often)|what is an?|can it|explain|summari[sz]e|describe"
+    r"|walk me|steps?|what happens"
     r"|should|allowed|rules?|(?:can|may|must) (?:I|we)|ha(?:s|ve) to|needs? to)\b(?<!I need to)",
     re.IGNORECASE,
 )

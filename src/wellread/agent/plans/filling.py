@@ -9,6 +9,7 @@ from wellread.core.errors import WrongArguments
 
 ITEM = "item"
 _SLOT = re.compile(r"(?<!\{)\{([^\W\d]\w*)\}")
+_SLOT_OR_BRACES = re.compile(rf"\{{(\{{\w+\}})\}}|{_SLOT.pattern}")
 _QUOTED_IN_SQL = re.compile(r"""'(?:[^']|'')*'|"[^"]*"|`[^`]*`|--.*|/\*.*?\*/|\{\w+\}""")
 _FIGURE = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 
@@ -44,7 +45,7 @@ def filled(tool: str, given: Any, values: Values) -> Any:
         return _SLOT.sub(lambda slot: ", ".join(map(figure, values[slot[1]])), given)
     if tool == "fetch" and not _SLOT.fullmatch(given):
         return _SLOT.sub(lambda slot: quote(", ".join(values[slot[1]]), safe=""), given)
-    return _SLOT.sub(lambda slot: ", ".join(values[slot[1]]), given)
+    return _SLOT_OR_BRACES.sub(lambda found: found[1] or ", ".join(values[found[2]]), given)
 
 
 def figure(value: str) -> str:

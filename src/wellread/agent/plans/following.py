@@ -14,6 +14,8 @@ from wellread.core.errors import ToolError
 from wellread.core.events import Decided
 from wellread.core.plans import Conditional, ForEach, Parallel, PlanStep, Use, uses
 
+_CUT = "The step {} found more than can be passed on; work it out in the query, or raise sql_rows."
+
 
 @dataclass
 class Following:
@@ -37,17 +39,29 @@ class Following:
                 case ForEach():
                     yield from self._for_each(step)
                 case Conditional():
-                    holds = _holds(step, self._named.get(step.when, []))
-                    test = f"{step.when} {step.test} {step.value}".strip()
-                    yield Decided("step", "then" if holds else "otherwise", f"{test}: {str(holds).lower()}")
-                    yield from self.follow(step.then if holds else step.otherwise)
+                    yield from self._branch(step)
+
+    def _branch(self, step: Conditional) -> Moves[None]:
+        """After a step that went wrong, nothing is known either way."""
+        test = f"{step.when} {step.test} {step.value}".strip()
+        if (holds := _holds(step, self._named.get(step.when, []))) is None:
+            self._fail(test, f"I could not tell whether {test}.")
+            return
+        yield Decided("step", "then" if holds else "otherwise", f"{test}: {str(holds).lower()}")
+        yield from self.follow(step.then if holds else step.otherwise)
+
+    def _fail(self, request: str, trouble: str) -> None:
+        self.outcomes.append(Outcome(request, trouble=trouble, has_failed=True))
+        self.failures.append(trouble)
 
     def _for_each(self, step: ForEach) -> Moves[None]:
         """Afterwards, the name of a step in it stands for what all its rounds found."""
         gathered: dict[str, list[Outcome]] = {each.name: [] for each in uses(step.do)}
         outer = self._named.get(ITEM, [])
         for outcome in (each for each in self._named.get(step.for_each, []) if each.is_found):
-            for value in dict.fromkeys(outcome.values):
+            if outcome.is_cut:
+                self._fail(step.for_each, _CUT.format(step.for_each))
+            for value in () if outcome.is_cut else dict.fromkeys(outcome.values):
                 self._named |= {name: [] for name in gathered} | {ITEM: [replace(outcome, values=(value,))]}
                 yield from self.follow(step.do)
                 gathered = {name: [*its, *self._named[name]] for name, its in gathered.items()}
@@ -60,14 +74,15 @@ class Following:
             yield CallTools(tuple(call for at, call in enumerate(calls) if call not in calls[:at]))
         for step, (call, grounds) in zip(steps, prepared, strict=True):
             if isinstance(call, str):
-                outcome = Outcome(step.tool, trouble=call)
+                outcome = Outcome(step.tool, trouble=call, has_failed=bool(grounds))
             elif self.is_users:
                 outcome = yield from self.errands.run(call)
             else:
                 outcome = yield from run_proposed(call, self.outcomes, self.errands)
             self._named[step.name] = [outcome := replace(outcome, grounds=grounds or outcome.grounds)]
             self.outcomes.append(outcome)
-            if outcome.trouble and step.name not in self._tested and isinstance(call, CallTool):
+            is_expected = step.name in self._tested and not outcome.has_failed
+            if outcome.trouble and not is_expected and isinstance(call, CallTool):
                 self.failures.append(f"{step.tool} failed on “{outcome.request}”: {outcome.trouble}")
 
     def _may_go_ahead(self, call: CallTool) -> bool:
@@ -87,6 +102,9 @@ class Following:
             grounds += found
             if not found:
                 return f"The step {name} found nothing to go on.", ()
+            if any(each.is_cut for each in found):
+                self.failures.append(_CUT.format(name))
+                return self.failures[-1], tuple(grounds)
         try:
             return CallTool(step.tool, filled(step.tool, step.arguments, values)), tuple(grounds)
         except ToolError as error:
@@ -94,7 +112,9 @@ class Following:
             return str(error), tuple(grounds)
 
 
-def _holds(step: Conditional, outcomes: Sequence[Outcome]) -> bool:
+def _holds(step: Conditional, outcomes: Sequence[Outcome]) -> bool | None:
+    if any(each.has_failed for each in outcomes):
+        return None
     found = [each for each in outcomes if each.is_found]
     if step.test in ("found", "not_found"):
         return bool(found) == (step.test == "found")
@@ -105,5 +125,5 @@ def _holds(step: Conditional, outcomes: Sequence[Outcome]) -> bool:
     try:
         number = float(calculation.calculate(figure(found[0].values[0]).rstrip("%")).value.replace(",", ""))
     except (IndexError, ValueError, ToolError):
-        return False
+        return None
     return number > float(step.value) if step.test == "above" else number < float(step.value)

@@ -20,6 +20,7 @@ from wellread.core.tools import is_read_only
 from wellread.text import writing
 
 GROUP = "functions"
+MOST_VALUES = 100
 _SHORT = 200  # characters
 
 
@@ -62,7 +63,7 @@ def returned(name: str, arguments: Mapping[str, Any], value: object) -> Findings
         said = f"{called} gave:\n\n{writing.prose(text)}"
     found = result(name, said, text if plain is not None else "done")
     return (
-        replace(found, values=tuple(map(_as_text, plain[:100])))
+        replace(found, values=tuple(map(_as_text, plain[:MOST_VALUES])), is_cut=len(plain) > MOST_VALUES)
         if isinstance(plain, list) and plain
         else found
     )

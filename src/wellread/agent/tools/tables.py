@@ -1,5 +1,6 @@
 """The tools that query tables."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,7 @@ def table_tools(tables: "Tables") -> list[Tool]:
     def sql(query: Words) -> Findings:
         """Run one SELECT on the user's tables."""
         found = tables.run(query)
-        return Findings((found.evidence,), values=found.values, origins=found.versions)
+        return Findings((found.evidence,), values=found.values, is_cut=found.is_cut, origins=found.versions)
 
-    return built_in("tables", find_tables, sql)
+    origins = tuple({each.held.version for each in tables.all})
+    return [replace(each, origins=origins) for each in built_in("tables", find_tables, sql)]

@@ -23,6 +23,7 @@ class Findings:
     evidence: tuple[Evidence, ...]
     unknown_names: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
+    is_cut: bool = False
     origins: tuple[int, ...] = ()
 
 
@@ -35,6 +36,8 @@ class Tool:
     schema: Callable[[], Mapping[str, Any]]
     """Of its arguments. Most questions never need it."""
     writes: bool = False
+    origins: tuple[int, ...] = ()
+    """The versions of the documents that its errors may quote."""
 
     @cached_property
     def parameters(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -66,9 +66,10 @@ class Toolbox:
     def start(self, call: CallTool, deadline: Deadline) -> Callable[[], ToolFinished]:
         """Begin the call. What is returned waits for it. Whatever goes wrong is a step to recover from."""
         started, outcome = time.perf_counter(), Future[Any]()
+        tool = None
         try:
             tool, arguments = self.checked(call)
-            _in_background(lambda: tool.run(**arguments), outcome)
+            _in_background(partial(tool.run, **arguments), outcome)
         except ToolError as error:
             outcome.set_exception(error)
         deadline = deadline.within(self._seconds)
@@ -76,18 +77,26 @@ class Toolbox:
         def finish() -> ToolFinished:
             while not outcome.done() and deadline.seconds_left:
                 wait([outcome], _POLL_SECONDS)
-            return _finished(call.name, outcome, milliseconds_since(started))
+            return _finished(call.name, tool, outcome, milliseconds_since(started))
 
         return finish
 
 
-def _finished(name: str, outcome: Future[Any], took: int) -> ToolFinished:
+def _finished(name: str, tool: Tool | None, outcome: Future[Any], took: int) -> ToolFinished:
     fault: Fault = "failed"
     match (outcome.exception() or outcome.result()) if outcome.done() else outcome:
         case Findings(tuple(evidence)) as found if all(isinstance(item, Evidence) for item in evidence):
             return ToolFinished(
-                name, evidence, took, found.unknown_names, None, None, found.values, found.origins
+                name,
+                evidence,
+                took,
+                found.unknown_names,
+                values=found.values,
+                is_cut=found.is_cut,
+                origins=found.origins,
             )
+        case Future() if tool and tool.writes:
+            error = f"{name} outlasted tool_seconds, and may yet take effect; check before trying again."
         case Future():
             error = f"{name} was stopped unfinished; raise tool_seconds to give it longer."
         case ValidationError() as invalid:
@@ -103,7 +112,8 @@ def _finished(name: str, outcome: Future[Any], took: int) -> ToolFinished:
             error = f"{name} failed ({type(raised).__name__}: {raised})."
         case _:
             error = f"{name} returned something that is not evidence."
-    return ToolFinished(name, (), took, error=error.encode(errors="replace").decode(), fault=fault)
+    error = error.encode(errors="replace").decode()
+    return ToolFinished(name, (), took, error=error, fault=fault, origins=tool.origins if tool else ())
 
 
 def _in_background(work: Callable[[], Any], outcome: Future[Any]) -> None:
