@@ -122,7 +122,7 @@ def _names(question: str) -> list[str]:
     first = question.partition(" ")[0]
     capitalised = (re.sub(r"['’]s$", "", each) for each in candidate_phrases(question) if each != first)
     found = dict.fromkeys([*_QUOTED.findall(question), *capitalised])
-    return [name.replace("\\", " ") for name in found if len(name) > 2]
+    return [name.replace("\\", " ") for name in found if len(name) > 2 or not name.isalpha()]
 
 
 def _is_no_accident(value: str, question: str) -> bool:

@@ -15,6 +15,7 @@ from wellread.sql.vocabulary import (
     DENYING,
     OF_DATES,
     RECKONING,
+    VAGUE,
     are_akin,
     is_everyday_name,
     is_telling,
@@ -130,7 +131,9 @@ def pick(question: str, relations: Relations, mentions: Sequence[Mention]) -> Pi
         chosen += _referred_to(question, chosen, relations)
     kept = tuple(each for each in mentions if each.relation in chosen and each.is_sure)
     named = frozenset(term for each in chosen for term in fit(question, each) if is_telling(term)) - OF_DATES
-    return Pick(question, tuple(chosen), kept, frozenset(subject_terms(question) - explained.keys()), named)
+    return Pick(
+        question, tuple(chosen), kept, frozenset(subject_terms(question) - explained.keys() - VAGUE), named
+    )
 
 
 def _referred_to(question: str, chosen: Sequence[Relation], relations: Relations) -> list[Relation]:

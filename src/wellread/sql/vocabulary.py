@@ -49,6 +49,8 @@ _OF_ANY_QUERY = frozenset(
         euro dollar pound eur usd gbp far right now figure quick quickly check pull"""
     )
 )
+VAGUE = frozenset(terms("company firm business organisation anything anyone someone use work recent change"))
+"""These may name a column, and are no loss if they do not."""
 _ORDERS = re.compile(
     r"(?:^|(?<=[.?,] )|(?<=please ))(?:list|show|return|count|sort)\b|\b(?:listed|in \w+ing order"
     r"|ordered by)\b",
@@ -91,4 +93,5 @@ def are_akin(one: str, other: str) -> bool:
         return True
     if one[:2] != other[:2] or min(len(one), len(other)) < 5:
         return False
-    return one.startswith(other) or other.startswith(one) or SequenceMatcher(None, one, other).ratio() > 0.85
+    is_misspelt = SequenceMatcher(None, one, other).ratio() > (0.76 if one[:4] == other[:4] else 0.85)
+    return one.startswith(other) or other.startswith(one) or is_misspelt

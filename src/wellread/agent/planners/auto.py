@@ -13,9 +13,10 @@ from wellread.agent.planners import signs
 from wellread.agent.planners.bearings import Crossing
 from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.moves import Moves
+from wellread.agent.planners.placing import CONFIDENT
 from wellread.agent.planners.react import React
 from wellread.agent.planners.research import Research
-from wellread.agent.planners.routing import CONFIDENT, Route, Router
+from wellread.agent.planners.routing import Route, Router
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.events import Decided
 

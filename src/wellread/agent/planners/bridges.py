@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from wellread.agent.conversation import lexicon
 from wellread.text.sentences import sentence_spans
+from wellread.text.terms import key_terms
 
 LONGEST = 300  # characters
 
@@ -44,7 +45,7 @@ _AWAITS_A_VERB = re.compile(
 _MAIN_VERB = re.compile(
     r" (?:have|has|had|employ|earn|make|report|bring in|cost|weigh|charge|get|own|hold|sell|spend|owe"
     r"|take|pay"
-    r"|generate|post|work|operate|use|run|do|based|located|headquartered|founded|worth|priced|valued)\b"
+    r"|generate|join|start|post|work|operate|use|run|do|based|located|headquartered|founded|worth|priced|valued)\b"
 )
 _SETTING = re.compile(
     r"(?:,.*| (?:in|for|during) (?:the )?(?:Q\d|\w+[ -]quarter)(?: of)?(?: \d{4})?| is| was| please)$"
@@ -75,7 +76,9 @@ def bridges(question: str) -> Iterator[Bridge]:
     for found in _CLAUSE.finditer(question):
         end = _end(question, found.start(), found.end())
         rest = question[found.end() : end]
-        if found.start() > 12 or end < len(question.rstrip("?. ")):  # or it is the whole question
+        if key_terms(question[: found.start()]) or end < len(
+            question.rstrip("?. ")
+        ):  # or it is the whole question
             inner = f"Which {found['kind']} {re.sub('^with ', 'has ', rest)}?"
             yield _cut(question, found.start(), end, inner, found["kind"])
     for found in _WHOEVER.finditer(question):

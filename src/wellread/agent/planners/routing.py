@@ -1,7 +1,6 @@
-"""Decides where a request's answer is, by its words and by how well the documents and the tables fit it."""
+"""Parts a request, and gives each part its route."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal
 
 from wellread import calculation
 from wellread.agent.actions import CallTool
@@ -11,21 +10,9 @@ from wellread.agent.planners import signs
 from wellread.agent.planners.bearings import Crossing, crossing
 from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.moves import Moves, result_of
+from wellread.agent.planners.placing import CONFIDENT, WEAK, Place, Placing, confidence_of
 from wellread.core.events import ToolFinished
 from wellread.text.terms import key_terms
-
-if TYPE_CHECKING:
-    from wellread.sql.picking import Pick
-
-Place = Literal["documents", "tables", "web", "calculation", "recall", "own tools", "several"]
-Reasoned = tuple[Place, str]
-
-# Confidences in the documents, and shares of a request's terms. Tuned on benchmarks/tools/tune.
-CONFIDENT = 0.7
-EVEN = 0.5
-WEAK = 0.35
-MOSTLY = 0.6
-SIGN = 0.2  # what each further sign of a query adds to the share
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +73,7 @@ class Router:
 
     def _by_words(self, request: str) -> Route | None:
         has = self.errands.tools.has
-        if (recognised := calculation.recognise(request)) and has(recognised[0]):
+        if (recognised := calculation.recognise(signs.without_courtesies(request))) and has(recognised[0]):
             return Route(request, "calculation", "it has all that it needs in it", CallTool(*recognised))
         if has("recall") and signs.is_about_earlier_sessions(request) and not signs.wants_explaining(request):
             return Route(
@@ -97,7 +84,7 @@ class Router:
         return None
 
     def _by_fit(self, request: str, prose: Dossier | None) -> Route:
-        tools, sure = self.errands.tools, prose.confidence if prose else 0.0
+        tools, sure = self.errands.tools, confidence_of(prose)
         if (sure < CONFIDENT or signs.may_be_an_order(request)) and (
             own := self._own_tool_for(request, sure)
         ):
@@ -107,12 +94,7 @@ class Router:
             return Route(
                 request, "web", "it names a page", CallTool("fetch", {"url": urls[0], "about": about})
             )
-        place, reason = (
-            self._by_figures(request, sure)
-            or self._by_tables(request, prose)
-            or self._by_what_it_lacks(request, prose)
-            or ("documents", "it is a question")
-        )
+        place, reason = Placing(self.errands).place(request, prose)
         found = crossing(request, self.errands.tables) if place == "several" and self.errands.tables else None
         return Route(request, place, reason, crossing=found)
 
@@ -123,83 +105,3 @@ class Router:
             if 2 * len(asked & name) + len(asked & (about - name)) >= (2 if sure < WEAK else 3):
                 return tool.name
         return None
-
-    def _by_figures(self, request: str, sure: float) -> Reasoned | None:
-        """A sum that has all its figures in it."""
-        if not any(map(self.errands.tools.has, ("calculate", "dates", "python"))):
-            return None
-        amounts, tables = signs.amounts_in(request), self.errands.tables
-        if signs.is_timely(request) or signs.names_a_document(request) or signs.wants_explaining(request):
-            return None
-        is_a_sum = signs.asks_for_a_sum(request) and amounts > (2 if sure >= CONFIDENT else 1)
-        is_of_time = signs.asks_about_time(request) and (sure < WEAK or signs.has_a_date(request))
-        if not (is_a_sum or is_of_time) or (
-            tables and ((pick := tables.pick(request)).names_a_row or pick.share > MOSTLY)
-        ):
-            return None
-        return (
-            "calculation",
-            "it has figures, and asks for a sum" if is_a_sum else "it is about dates or times",
-        )
-
-    def _by_tables(self, request: str, prose: Dossier | None) -> Reasoned | None:
-        tables, has_web = self.errands.tables, self.errands.tools.has("web_search")
-        sure = prose.confidence if prose else 0.0
-        if not tables or (
-            sure >= CONFIDENT and not (tables.skim(request).named or signs.names_a_document(request))
-        ):
-            return None
-        pick, found = tables.pick(request), crossing(request, tables)
-        if found and (found.is_certain or prose or has_web):
-            return "several", f"it has first to find {found.bridge.description}"
-        if prose is None and not has_web and (pick.relations or pick.is_reckoned):
-            return "tables", "nothing else was found"
-        if (
-            prose
-            and signs.wants_explaining(request)
-            and not pick.names_a_row
-            and not signs.names_a_document(request)
-        ):
-            return None
-        if pick.is_self_contained and (pick.is_reckoned or pick.mentions or sure < CONFIDENT):
-            return "tables", "they explain all of it"
-        if prose and (pick.names_a_row or pick.asks_for_rows) and signs.names_a_document(request):
-            return "several", "it is about the tables, and about a document"
-        if prose and pick.names_a_row and _has_the_rest(prose, pick):
-            return "several", "the tables have what it names, and the documents what it asks"
-        fit = pick.share + SIGN * (pick.is_reckoned + pick.names_a_row + pick.asks_for_rows)
-        fit -= SIGN * (signs.wants_explaining(request) + bool(pick.strangers) + (not pick.named))
-        is_news = has_web and (
-            signs.is_timely(request) or (signs.is_faintly_timely(request) and pick.share <= MOSTLY)
-        )
-        if fit >= max(MOSTLY, sure + SIGN / 2) and not is_news:
-            return "tables", f"they explain {pick.share:.0%} of it"
-        return None
-
-    def _by_what_it_lacks(self, request: str, prose: Dossier | None) -> Reasoned | None:
-        tools, sure = self.errands.tools, prose.confidence if prose else 0.0
-        is_inward = signs.is_ours(request) or signs.names_a_document(request)
-        is_timely = signs.is_timely(request) or (signs.is_faintly_timely(request) and sure < EVEN)
-        if tools.has("calculate") and signs.has_a_sum_to_do(request) and (is_timely or sure < CONFIDENT):
-            return "several", "it has a sum to do with a figure that it lacks"
-        if tools.has("convert_units") and signs.asks_to_convert(request):
-            return "several", "it wants a figure in another unit"
-        if not tools.has("web_search"):
-            return None
-        if is_timely and not is_inward:
-            return "web", "it is time-sensitive"
-        if signs.is_timely(request) and (sure < CONFIDENT or signs.names_a_document(request)):
-            return "several", "it is about the library, and time-sensitive"
-        if sure < WEAK and not (prose and (is_inward or signs.wants_explaining(request))):
-            return "web", "the documents have little on it"
-        return None
-
-
-def _has_the_rest(prose: Dossier, pick: "Pick") -> bool:
-    """As a policy on shops has, without ever naming the shop."""
-    named = {term for each in pick.mentions if each.names_a_row for term in each.said}
-    return any(
-        len(pick.unexplained & each.terms) >= max(2, MOSTLY * len(pick.unexplained))
-        and not named & each.terms
-        for each in prose.sections[:2]
-    )

@@ -3,17 +3,41 @@
 import re
 
 from wellread import calculation
+from wellread.text.terms import key_terms
 
 EVERYDAY_FIGURES = {*range(13), 24, 52, 60, 100, 365, 1000}
 
 _TIMELY = re.compile(
-    r"\b(?:today|tonight|tomorrow|yesterday|right now|at the moment|these days|latest|newest|lately"
-    r"|recent(?:ly)?"
-    r"|news|headlines?|breaking|weather|forecasts?|exchange rate|(?:stock|share) price|trading at|announced"
-    r"|(?:this|next) (?:morning|afternoon|evening|week|weekend))\b",
+    r"\b(?:todays?|tonight|tomorrow|yesterday|right now|at the moment|these days|latest|newest|lately"
+    r"|(?<!most )recent(?:ly)?|news|headlines?|breaking|weather|forecasts?|exchange rate|(?:stock"
+    r"|share) price"
+    r"|trading at|announced|rumou?rs?|(?:this|next) (?:morning|afternoon|evening|week|weekend))\b",
     re.IGNORECASE,
 )
 _FAINTLY_TIMELY = re.compile(r"\b(?:current(?:ly)?|now|(?:this|next) (?:month|year|season))\b", re.IGNORECASE)
+_OUTWARD = re.compile(
+    r"\b(?:(?:the|going|current) market|market (?:rate|average|price)|industry|competitors?|rivals?|analysts?"
+    r"|inflation|national average)\b",
+    re.IGNORECASE,
+)
+_COMPARING = re.compile(r"\b(?:compar\w+|than|versus|vs|differ\w*|in line with|stacks? up|cover)\b", re.I)
+_PRICED_TODAY = re.compile(r"\S+ .*\b(?:at|using) (?:today'?s|the (?:current|latest)|this week's) ", re.I)
+_PERMISSION = re.compile(
+    r"\b(?:why|explain|allowed|entitled|what happens|(?:can|may|must) (?:I|we|they))\b", re.I
+)
+_PERSONAL = re.compile(
+    r"\b(?:(?:do|can|may|should|must|am) I|I need to"
+    r"|(?:do|can) they|they need|what happens|who (?:has|needs) to)\b",
+    re.I,
+)
+_BARS = frozenset(key_terms("target threshold limit cap enough eligible qualify approval breach"))
+_COURTESIES = re.compile(r"(?:,? (?:pls|plz|please|thanks|thx|for me))+\W*$", re.IGNORECASE)
+_NUMBER_WORDS = re.compile(
+    r"\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six|seven"
+    r"|eigh|nine)ty"
+    r"|half)\b",
+    re.IGNORECASE,
+)
 _SENT_TO_THE_WEB = re.compile(
     r"\b(?:(?:on|from|search|check) (?:the )?(?:web|internet)|(?:search|look|check|find)\b.* online)\b"
     r"|^google\b",
@@ -52,7 +76,7 @@ _SUMS = re.compile(
     r"|multipl\w+"
     r"|add|subtract|plus|minus|times|sum|total|average|mean|per ?cent\w*|interest|each|per|convert|cost"
     r"|come to"
-    r"|ratio|margin|discount|tax|tip)\b",
+    r"|ratio|margin|discount|tax|tip|off)\b",
     re.IGNORECASE,
 )
 _A_SUM_TO_DO = re.compile(
@@ -87,6 +111,63 @@ def is_timely(request: str) -> bool:
 def is_faintly_timely(request: str) -> bool:
     """ "The current rate" is as often in a policy as in the news."""
     return bool(_FAINTLY_TIMELY.search(request))
+
+
+def without_timing(request: str) -> str:
+    return _FAINTLY_TIMELY.sub("", request)
+
+
+def without_courtesies(request: str) -> str:
+    return _COURTESIES.sub("", request) if len(request) < 300 else request
+
+
+def is_priced_today(request: str) -> bool:
+    return bool(_PRICED_TODAY.match(request))
+
+
+def looks_outward(request: str) -> bool:
+    return bool(_OUTWARD.search(request))
+
+
+def compares(request: str) -> bool:
+    return bool(_COMPARING.search(request))
+
+
+def is_personal(request: str) -> bool:
+    return bool(_PERSONAL.search(request))
+
+
+def bars_in(request: str) -> frozenset[str]:
+    """Its terms for a line that a document draws, and that rows may be over or under."""
+    return _BARS.intersection(key_terms(request))
+
+
+def needs_a_source(request: str) -> bool:
+    """Its figures alone do not settle it."""
+    is_rated = re.search(r"\b(?:[Oo]ur|[Mm]y) (?:\w+ ){0,2}(?:rate|price|allowance)", request)
+    return is_timely(request) or names_a_document(request) or bool(is_rated or _PERMISSION.search(request))
+
+
+def is_only_figures(request: str) -> bool:
+    """It has several figures, or nearly as many as other words."""
+    amounts = amounts_in(request)
+    return amounts > 2 or 2 * amounts >= sum(term.isalpha() for term in key_terms(request))
+
+
+def is_a_riddle(request: str) -> bool:
+    """It supposes something, and then asks for a figure."""
+    return asks_for_a_sum(request) and bool(
+        re.match(r"(?:if|suppose|say) |(?!I\b|we\b)[^?]+\. \w", request, re.I)
+    )
+
+
+def is_a_conversion(request: str) -> bool:
+    found = re.fullmatch(r"(?:\w+ )?-?[\d.,]+ ?([^\d]{1,25}?) (?:in|to|into) [^\d]{1,25}", request)
+    return found is not None and calculation.is_unit(found[1])
+
+
+def says_to_work_out(request: str) -> bool:
+    return bool(re.search(r"\b(?:work out|calculate|what would|how much (?:do|can|will) I)\b", request, re.I))
 
 
 def is_sent_to_the_web(request: str) -> bool:
@@ -129,7 +210,9 @@ def numbers_in(text: str) -> list[str]:
 def amounts_in(request: str) -> int:
     """How many of its numbers are neither years nor part of a name."""
     nameless = re.sub(r"(?<=\w )(?:[A-Z][a-z]+ )+\d+\b(?![%.,:]\d| ?%)", "", request)
-    return sum(not _YEAR.fullmatch(each) for each in numbers_in(nameless))
+    return sum(not _YEAR.fullmatch(each) for each in numbers_in(nameless)) + len(
+        _NUMBER_WORDS.findall(nameless)
+    )
 
 
 def asks_for_a_sum(request: str) -> bool:
