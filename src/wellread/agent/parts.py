@@ -15,7 +15,7 @@ _CONJUNCT = re.compile(
     rf"|[,;] (?:and|also,?) (?={_OPENER}\b)",
     re.IGNORECASE,
 )
-_ORDER = r"(?:give|tell|show|list|find|look|check|convert|calculate|has|have|whats)"
+_ORDER = r"(?:give|tell|show|list|find|look|check|convert|calculate|remind|has|have|whats)"
 _ANOTHER_REQUEST = re.compile(
     rf"[?.,;] (?:and )?(?:also|then|plus),? | and (?:also|then) |(?:[?.,;] (?:and )?| and )(?={_ORDER}\b)"
     rf"|\? (?={_OPENER}\b)|[.,;]? and (?=(?:how|what|which|when|where|who|why)\b|{_OPENER} (?:I|we"

@@ -27,7 +27,9 @@ def crossing(question: str, tables: "Tables") -> Crossing | None:
         strange = inner.unexplained - set(terms(bridge.kind))
         # "The company that Acme bought" names one company and asks for another.
         is_another = any(set(terms(bridge.kind)) & each.subject for each in inner.mentions)
-        is_told = bridge.is_told_first and outer.share < 0.5  # a story, and not a description
+        is_aside = (
+            bridge.is_told_first or not inner.strangers
+        ) and outer.share < 0.5  # the tables are by the way
         if (
             inner.is_self_contained
             and not bridge.is_told_first
@@ -36,7 +38,7 @@ def crossing(question: str, tables: "Tables") -> Crossing | None:
         ):
             if len(outer.unexplained) > (1 if outer.named else 0) and _is_a_row(bridge.kind, inner):
                 return Crossing(bridge, starts_in_tables=True, is_certain=bool(outer.strangers))
-        elif strange and outer.named and not (is_told or _is_plural(bridge.kind)):
+        elif strange and outer.named and not (is_aside or _is_plural(bridge.kind)):
             return Crossing(bridge, starts_in_tables=False, is_certain=is_another or bool(inner.strangers))
     return None
 

@@ -46,7 +46,9 @@ class Placing:
             return None
         amounts, is_summed = signs.amounts_in(request), signs.asks_for_a_sum(request)
         if amounts > 1:
-            is_a_sum = (is_summed or sure < EVEN) and (sure < CONFIDENT or signs.is_only_figures(request))
+            is_a_sum = (is_summed or (sure < EVEN and signs.may_want_a_figure(request))) and (
+                sure < CONFIDENT or signs.is_only_figures(request)
+            )
         else:
             is_a_sum = amounts == 1 and (
                 signs.is_a_conversion(request) or (sure < WEAK and signs.is_a_riddle(request))
@@ -56,7 +58,7 @@ class Placing:
             return None
         if tables and (
             (pick := tables.pick(request)).names_a_row
-            or (pick.share > MOSTLY and not signs.is_a_riddle(request))
+            or (pick.named and pick.share > MOSTLY and not signs.is_a_riddle(request))
         ):
             return None
         return (
@@ -72,6 +74,8 @@ class Placing:
                 return "several", "it has a sum to do with a figure that it lacks"
         if tools.has("convert_units") and signs.asks_to_convert(request):
             return "several", "it wants a figure in another unit"
+        if tools.has("dates") and signs.has_a_date(request) and signs.asks_for_a_due_date(request):
+            return "several", "it wants a date that follows from a document's rule"
         if not tools.has("web_search"):
             return None
         is_inward = signs.is_ours(request) or signs.names_a_document(request)
@@ -119,7 +123,12 @@ class Placing:
         if prose and _needs_both(prose, pick):
             return "several", "it is about the tables, and about what a document says"
         is_anchored = pick.is_reckoned or bool(pick.mentions)
-        is_news = has_web and (signs.is_timely(request) or signs.looks_outward(request))
+        is_outward = signs.looks_outward(request) and pick.share <= MOSTLY
+        is_news = has_web and (signs.is_timely(request) or is_outward)
+        if has_web and signs.is_timely(request) and pick.names_a_row and pick.named and pick.unexplained:
+            return "several", "it is about a row, and time-sensitive"
+        if prose and signs.asks_a_meaning(request):
+            return None
         if (prose and signs.wants_explaining(request) and not pick.names_a_row) or (
             is_news and not is_anchored
         ):

@@ -36,6 +36,9 @@ class Router:
         tables, parts, requests = self.errands.tables, questions_in(question), requests_in(question)
         if tables and (found := crossing(question, tables)) and found.bridge.is_told_first:
             return [(yield from self.route(question))]
+        halves = question.split(" and ")
+        if not requests[1:] and len(halves) == 2 and signs.is_timely(halves[0]) != signs.is_timely(halves[1]):
+            requests = halves if min(len(key_terms(each)) for each in halves) > 2 else requests
         if not parts[1:] and requests[1:] and self._has_a_choice(requests):
             routes = yield from self._each(requests)
             if len({each.place for each in routes}) > 1:

@@ -17,7 +17,7 @@ _TIMELY = re.compile(
 _FAINTLY_TIMELY = re.compile(r"\b(?:current(?:ly)?|now|(?:this|next) (?:month|year|season))\b", re.IGNORECASE)
 _OUTWARD = re.compile(
     r"\b(?:(?:the|going|current) market|market (?:rate|average|price)|industry|competitors?|rivals?|analysts?"
-    r"|inflation|national average)\b",
+    r"|inflation|national average|global|worldwide|find out (?:whether|if))\b",
     re.IGNORECASE,
 )
 _COMPARING = re.compile(r"\b(?:compar\w+|than|versus|vs|differ\w*|in line with|stacks? up|cover)\b", re.I)
@@ -129,6 +129,16 @@ def looks_outward(request: str) -> bool:
     return bool(_OUTWARD.search(request))
 
 
+def asks_a_meaning(request: str) -> bool:
+    return bool(
+        re.search(r"\bwhat (?:does|do) .{1,60} mean\b|\bwhat (?:sort|kind) of\b", request, re.IGNORECASE)
+    )
+
+
+def asks_for_a_due_date(request: str) -> bool:
+    return names_a_document(request) and bool(re.search(r"\b(?:date|due|deadline|by when)\b", request))
+
+
 def compares(request: str) -> bool:
     return bool(_COMPARING.search(request))
 
@@ -152,6 +162,11 @@ def is_only_figures(request: str) -> bool:
     """It has several figures, or nearly as many as other words."""
     amounts = amounts_in(request)
     return amounts > 2 or 2 * amounts >= sum(term.isalpha() for term in key_terms(request))
+
+
+def may_want_a_figure(request: str) -> bool:
+    is_otherwise = re.search(r"\b(?:who|which|where|name|how (?:do|to|can))\b", request, re.IGNORECASE)
+    return not is_otherwise and len(request.split()) <= 20
 
 
 def is_a_riddle(request: str) -> bool:
@@ -238,7 +253,9 @@ def has_a_date(request: str) -> bool:
 
 
 def asks_about_time(request: str) -> bool:
-    return bool(_OF_TIME.search(request))
+    return bool(
+        _OF_TIME.search(request) and re.search(r"(?i)\d|\b(?:until+|till?|today|now|is it)\b", request)
+    )
 
 
 def figures_in(text: str) -> set[float]:
