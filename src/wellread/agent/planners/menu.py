@@ -83,7 +83,10 @@ def any_call(offered: Sequence[Offer], takes_slots: bool = False, **more: Schema
         return dict(schema)
 
     return {
-        "anyOf": [shape(tool={"const": each.name}, arguments=arguments(each), **more) for each in offered]
+        "anyOf": [
+            shape(tool={"type": "string", "enum": [each.name]}, arguments=arguments(each), **more)
+            for each in offered
+        ]
     }
 
 
