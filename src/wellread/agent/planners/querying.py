@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from wellread.sql.tables import Tables
 
 SQL_TOKENS, STRONG_SQL_TOKENS = 120, 600
-# The chance that a query which runs is still not what was asked. Measured on Spider for the small model.
-SMALL_RISK, SMALL_RISK_WITH_JOINS, STRONG_RISK = 0.25, 0.5, 0.15
+# The chance that a query which runs is still not what was asked: SmolLM2-1.7B's on Spider, and a guess.
+SMALL_RISK, STRONG_RISK = 0.4, 0.15
 # A small model copies whatever it is shown, so it sees an example only for a question of that shape.
 _SHAPES = (
     "",
@@ -76,13 +76,12 @@ class Querying:
         is_small = self.models.is_small
         if trouble := result.error or (is_small and self.tables.oversight(query, pick)):
             return Outcome(pick.question, trouble=trouble, has_failed=True)
-        risk = SMALL_RISK_WITH_JOINS if query.count("SELECT") + query.count("JOIN") > 1 else SMALL_RISK
         return Outcome(
             pick.question,
             result=result.evidence[0],
             values=result.values,
             trouble=None if result.values else NOTHING_THERE,
-            risk=risk if is_small else STRONG_RISK,
+            risk=SMALL_RISK if is_small else STRONG_RISK,
             is_cut=result.is_cut,
         )
 
