@@ -52,7 +52,7 @@ class Querying:
             schema = self.tables.schema_for(pick) if is_small and not tried else None
             tokens = SQL_TOKENS if is_small else STRONG_SQL_TOKENS
             reply = yield from self.models.insist("sql", messages, tokens, schema)
-            if not reply and self.models.are_present() and not tried:
+            if not (reply or tried) and self.models.are_present():
                 outcome = replace(outcome, trouble="The model wrote no query in time.")
             if not reply or (query := self.tables.mend(reply, pick, boldly=is_small)) in tried:
                 break
@@ -62,12 +62,12 @@ class Querying:
             if latest.is_found:
                 break
             yield from self.models.escalate("the query failed")
-            again = prompts.read("sql-again").format(fault=latest.trouble)
             if is_small:  # shown its query, it only writes that again
                 messages = self._messages(
                     pick, f"-- {latest.trouble}\n" if latest.result is None else "", False
                 )
             else:
+                again = prompts.read("sql-again").format(fault=latest.trouble)
                 messages += [Message("assistant", reply), Message("user", again)]
         return outcome
 

@@ -22,10 +22,6 @@ class OwnTools:
         self._connections = ExitStack()
         self._loading = threading.Lock()
 
-    @property
-    def are_set(self) -> bool:
-        return bool(self._settings.functions or self._settings.mcp_servers)
-
     def load(self) -> list[Tool]:
         with self._loading:
             if self._tools is None:
