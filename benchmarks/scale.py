@@ -158,7 +158,7 @@ def grow(home: Path) -> dict[str, tuple[float, float]]:
 
 def opened(home: Path) -> tuple[Library, list[str]]:
     embedder = SyntheticEmbedder(home)
-    with patch("wellread.library.open_embedder", return_value=embedder):
+    with patch("wellread.library.parts.open_embedder", return_value=embedder):
         return Library(home, reranker="none"), list(embedder.queries)
 
 

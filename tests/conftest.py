@@ -43,12 +43,12 @@ def open_library(monkeypatch, tmp_path, embedder):
         def open_one(chat=None, embedder=embedder, home="home", strong=None, reader=None, **settings):
             if strong:
                 settings["strong_model"] = STRONG
-            monkeypatch.setattr("wellread.library.open_embedder", lambda *_: embedder)
-            monkeypatch.setattr("wellread.library.open_reranker", lambda *_: WordReranker())
-            monkeypatch.setattr("wellread.library.open_reader", lambda *_: reader)
-            monkeypatch.setattr("wellread.library.open_checker", lambda *_: NoChecker())
+            monkeypatch.setattr("wellread.library.parts.open_embedder", lambda *_: embedder)
+            monkeypatch.setattr("wellread.library.parts.open_reranker", lambda *_: WordReranker())
+            monkeypatch.setattr("wellread.library.parts.open_reader", lambda *_: reader)
+            monkeypatch.setattr("wellread.library.parts.open_checker", lambda *_: NoChecker())
             monkeypatch.setattr(
-                "wellread.library.open_chat_model", lambda spec, *_: strong if spec == STRONG else chat
+                "wellread.library.parts.open_chat_model", lambda spec, *_: strong if spec == STRONG else chat
             )
             return opened.enter_context(Library(tmp_path / home, **settings))
 

@@ -20,7 +20,9 @@ def test_every_command_flag_and_setting_is_in_the_reference():
         flag for command in commands.values() for p in command.params for flag in p.opts if flag[0] == "-"
     }
     settings = [setting.name for setting in dataclasses.fields(Settings)]
-    methods = [name for name, member in vars(wellread.Library).items() if callable(member) and name[0] != "_"]
+    methods = [
+        name for name in dir(wellread.Library) if callable(getattr(wellread.Library, name)) and name[0] != "_"
+    ]
     names = [*commands, *flags, *settings, *methods]
     assert [name for name in names if not re.search(f"`{name}[` (]", REFERENCE)] == []
 

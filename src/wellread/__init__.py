@@ -33,9 +33,10 @@ else:
         """These two bring the database and the indexes with them, so are imported when asked for."""
         if name not in ("Library", "KnowledgeGraph"):
             raise AttributeError(f"module 'wellread' has no attribute {name!r}")
-        from wellread import library
+        from wellread.graph.knowledge import KnowledgeGraph
+        from wellread.library import Library
 
-        return getattr(library, name)
+        return Library if name == "Library" else KnowledgeGraph
 
 
 __all__ = [

@@ -3,15 +3,15 @@
 import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wellread.agent.agent import Agent
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.answers import Answer
 from wellread.core.errors import NotFound, UsageError
-from wellread.core.events import Event, Finished, Reviewed, Started
+from wellread.core.events import Drafted, Event, Finished, Outlined, Reviewed, Started
 from wellread.core.plans import Plan
-from wellread.core.progress import Observer
+from wellread.core.progress import Notice, Observer, Progress
 from wellread.core.sessions import History
 from wellread.core.users import User
 from wellread.search.searcher import Searcher
@@ -33,6 +33,22 @@ class Runner:
     def start(self, task: Started, user: User, cancel: threading.Event | None) -> Events:
         self.agent.check(task, self.searcher(user, Filters(task.sources)))
         return self._run(task, [], user, cancel)
+
+    def write(self, task: Started, user: User) -> Answer:
+        """An interrupted piece that was asked for in the same way is taken up."""
+        self.agent.check(task, self.searcher(user, Filters(task.sources)))
+        with self.catalog.read() as db:
+            unfinished = [runs.trace(db, run, user) for run in runs.unfinished(db, task.question, user)]
+        earlier: list[Event] = []
+        for trace in unfinished:
+            if (
+                isinstance(begun := trace[0], Started)
+                and replace(task, id=begun.id, session=begun.session) == begun
+            ):
+                self.observer(Notice("Taking up the piece where it was interrupted."))
+                task, earlier = begun, trace
+                break
+        return last_answer(self._showing_progress(self._run(task, earlier, user), earlier))
 
     def plan(self, task: Started, user: User) -> Plan:
         self.agent.check(task, searcher := self.searcher(user, Filters(task.sources)))
@@ -87,6 +103,17 @@ class Runner:
                 yield from map(recorder.record, events)
         finally:
             recorder.flush()
+
+    def _showing_progress(self, events: Events, earlier: Sequence[Event]) -> Events:
+        seen = list(earlier)
+        with closing(events):
+            for event in events:
+                seen.append(event)
+                if isinstance(event, Outlined | Drafted):
+                    total = max(len(each.headings) for each in seen if isinstance(each, Outlined))
+                    done = len({each.heading for each in seen if isinstance(each, Drafted)})
+                    self.observer(Progress("Writing sections", done, total))
+                yield event
 
     def _history(self, task: Started, user: User) -> History:
         with self.catalog.read() as db:

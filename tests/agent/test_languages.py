@@ -19,11 +19,13 @@ def multilingual():
 
 @pytest.fixture
 def handbook(multilingual, monkeypatch, tmp_path):
-    monkeypatch.setattr("wellread.library.open_embedder", lambda *_: multilingual)
+    monkeypatch.setattr("wellread.library.parts.open_embedder", lambda *_: multilingual)
     with Library(tmp_path / "home") as library:
 
         def in_language(language, reply=None):
-            monkeypatch.setattr("wellread.library.open_chat_model", lambda *_: reply and ScriptedModel(reply))
+            monkeypatch.setattr(
+                "wellread.library.parts.open_chat_model", lambda *_: reply and ScriptedModel(reply)
+            )
             library.add(write_handbook(tmp_path / language, language))
             return library
 

@@ -83,7 +83,7 @@ def test_a_wrong_setting_stops_the_run_before_any_indexing(corpus, cache):
 @pytest.mark.parametrize("change", ["passage_tokens=32", "embedder=other", "embedder=words"])
 def test_index_settings_are_tried_on_a_copy_that_is_then_deleted(filled, cache, monkeypatch, change):
     before, embedder = filled.status(), WordEmbedder("other" if "other" in change else "words")
-    monkeypatch.setattr("wellread.library.open_embedder", lambda *_: embedder)
+    monkeypatch.setattr("wellread.library.parts.open_embedder", lambda *_: embedder)
     report = evaluate(own(vinegar="kettle.md#descaling"), plan(f"mode=vector,{change}"))
     assert values(report.configurations[0], "mrr@10") == [1]
     assert embedder.embedded

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from wellread.core.answers import Answer, Evidence, Strategy
+from wellread.core.pieces import Piece
 from wellread.core.plans import Plan
 from wellread.core.users import User
 
 Purpose = Literal[
     "answer", "rewrite", "split", "follow_up", "summary", "critique", "revise", "rework",
-    "sql", "step", "plan", "reflect",
+    "sql", "step", "plan", "reflect", "outline", "section",
 ]  # fmt: skip
 Fault = Literal["unknown tool", "wrong arguments", "failed"]
 
@@ -29,6 +30,8 @@ class Started:
     plan: Plan | None = None
     """The asker's own."""
     user: User | None = None
+    piece: Piece | None = None
+    """What to write, if `question` is a topic."""
     type: Literal["started"] = "started"
 
 
@@ -125,6 +128,25 @@ class ModelFinished:
 
 
 @dataclass(frozen=True, slots=True)
+class Outlined:
+    title: str
+    headings: tuple[str, ...]
+    type: Literal["outlined"] = "outlined"
+
+
+@dataclass(frozen=True, slots=True)
+class Drafted:
+    """A section of a piece is done with."""
+
+    heading: str
+    written: int
+    """How many sentences the model wrote for it, in all its drafts."""
+    lost: int
+    """How many of those the judge turned down."""
+    type: Literal["drafted"] = "drafted"
+
+
+@dataclass(frozen=True, slots=True)
 class Wrote:
     """The next part of the answer. In order, these make up `Answer.text`."""
 
@@ -148,6 +170,8 @@ Event = (
     | ToolFinished
     | ModelStarted
     | ModelFinished
+    | Outlined
+    | Drafted
     | Wrote
     | Finished
 )

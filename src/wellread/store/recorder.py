@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from wellread.core.errors import StorageError
-from wellread.core.events import Event, Finished, Started, ToolFinished, Understood, Wrote
+from wellread.core.events import Event, Finished, ModelFinished, Started, ToolFinished, Understood, Wrote
 from wellread.core.progress import Notice, Observer
 from wellread.core.users import User
 from wellread.store import runs
@@ -27,7 +27,7 @@ class Recorder:
         self._unsaved.append(event)
         if isinstance(event, Finished):
             self._save_last(self._unsaved, "answer")
-        elif isinstance(event, Started | Understood | ToolFinished):
+        elif isinstance(event, Started | Understood | ToolFinished | ModelFinished):
             with suppress(StorageError):  # they will go with the next
                 self._save(self._without_text(), PATIENCE_SECONDS)
                 self._unsaved = [unsaved for unsaved in self._unsaved if isinstance(unsaved, Wrote)]

@@ -53,6 +53,13 @@ def waiting(db: Connection, user: User) -> list[str]:
     return list(db.scalars(found.order_by(runs.c.started_at)))
 
 
+def unfinished(db: Connection, question: str, user: User) -> list[str]:
+    """The user's own, the latest first."""
+    own = select(runs.c.id).where(runs.c.user_name == user.name, readable(user))
+    found = own.where(runs.c.status == "running", runs.c.question == question)
+    return list(db.scalars(found.order_by(runs.c.started_at.desc())))
+
+
 def origins(db: Connection, run_ids: Iterable[str]) -> list[int]:
     """A version of each document whose text may be in these runs."""
     behind = select(run_documents.c.document_id).where(run_documents.c.run_id.in_(list(run_ids)))

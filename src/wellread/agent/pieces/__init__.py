@@ -1,0 +1,1 @@
+"""Writes blog posts, tutorials, reports and summaries."""

@@ -1,0 +1,154 @@
+"""What a library holds: adding to it, and looking into it."""
+
+from collections.abc import Iterable
+from datetime import date
+from urllib.parse import quote
+
+from wellread import crawl, doctor, postgres
+from wellread.core.answers import Hit, SearchMode
+from wellread.core.arguments import Location, at_least, moment, one_of, query_text, strings
+from wellread.core.errors import NotFound, UsageError
+from wellread.core.progress import Notice
+from wellread.core.reports import AddReport, Check, Status, StoredDocument
+from wellread.core.sources import Render, SourceOptions
+from wellread.core.users import OWNER, User
+from wellread.graph.knowledge import KnowledgeGraph
+from wellread.graph.survey import survey
+from wellread.ingest.pipeline import Request
+from wellread.library.parts import Parts
+from wellread.llm import forget_step_down
+from wellread.store import documents, nodes, passages, removal, sources, table_files, vectors
+from wellread.store.filters import Filters
+
+
+class Holding(Parts):
+    def add(
+        self,
+        *locations: Location | Iterable[Location],
+        groups: str | Iterable[str] | None = None,
+        include: str | Iterable[str] = (),
+        exclude: str | Iterable[str] = (),
+        max_pages: int | None = None,
+        max_depth: int | None = None,
+        topic: str | None = None,
+        render: Render = "auto",
+    ) -> AddReport:
+        """Read files, folders, sites, git repositories or databases, or bring them up to date.
+
+        What fails is listed in the report, and stops nothing else; if no source at all can be read,
+        that is a `SourceError`. Without `groups`, a source keeps those that it has.
+        """
+        spellings = [spelling for location in locations for spelling in strings("source", location)]
+        if not spellings:
+            raise UsageError("There is nothing to add; name a file, a folder or a URL.")
+        at_least("max_pages", max_pages, 1)
+        at_least("max_depth", max_depth, 0)
+        one_of("render mode", render, Render)
+        patterns = strings("pattern", include), strings("pattern", exclude)
+        options = SourceOptions(*patterns, max_pages, max_depth, topic and query_text(topic), render)
+        names = None if groups is None else strings("group", groups)
+        self._refuse_other_embedder()
+        return self._pipeline.add([Request(spelling, options, names) for spelling in spellings])
+
+    def ensure(self, *locations: Location) -> AddReport:
+        """Add the sources that are absent and finish those that were interrupted. Leave the others alone."""
+        self._refuse_other_embedder()
+        return self._pipeline.ensure(strings("source", locations))
+
+    def remove(self, location: Location) -> int:
+        """Erase a source, with the versions of its documents and the answers that quote them.
+
+        Returns how many documents went. One that another source also holds stays.
+        """
+        [source] = self._find_sources(strings("source", location), OWNER)
+        with self._catalog.write() as db:
+            removed, staying = removal.purge_source(db, source.id)
+            vectors.drop_unused(db)
+        postgres.keep_url(source.uri, None, self.home)
+        self._catalog.scrub()
+        self._keywords.rebuild()  # only a rebuild takes their words out of its dictionary
+        self._vectors.rebuild()
+        table_files.catch_up(self._catalog)
+        if staying:
+            self._observer(
+                Notice(f"{staying:,} of its documents stay, held by other sources and under their groups.")
+            )
+        return removed
+
+    def reindex(self) -> AddReport:
+        """Rebuild the indexes from the stored text, for the present embedder and passage size."""
+        return self._pipeline.reindex()
+
+    def search(
+        self,
+        query: str,
+        *,
+        k: int = 5,
+        mode: SearchMode = "auto",
+        sources: Location | Iterable[Location] = (),
+        paths: str | Iterable[str] = (),
+        types: str | Iterable[str] = (),
+        since: date | str | None = None,
+        until: date | str | None = None,
+        user: User = OWNER,
+    ) -> list[Hit]:
+        """The best passages that pass the filters. `auto` is `hybrid` with reranking and graph hops."""
+        at_least("k", k, 1)
+        one_of("search mode", mode, SearchMode)
+        filters = Filters(
+            tuple(source.uri for source in self._find_sources(strings("source", sources), user)),
+            tuple(map(query_text, strings("path", paths))),
+            tuple(map(query_text, strings("type", types))),
+            moment("since", since),
+            moment("until", until, end=True),
+        )
+        found = self._searcher(user, filters).search(query_text(query), k, mode)
+        if mode != "keyword" and not self._has_searched:
+            self._has_searched = True
+            if self._vectors.catch_up() < self._keywords.catch_up():
+                self._observer(Notice("Some passages have no vector yet; `wellread add` finishes them."))
+        return [item.as_hit() for item in found]
+
+    def show(self, location: Location, *, user: User = OWNER) -> StoredDocument:
+        """A document as it was read, by its URI or path."""
+        [spelling] = strings("document", location)
+        path, mark, fragment = spelling.partition("#")
+        uris = (
+            query_text(spelling),
+            crawl.source_uri(spelling),
+            crawl.source_uri(path or ".") + mark + quote(fragment, "=%"),
+        )
+        with self._catalog.read() as db:
+            found = next(filter(None, (documents.show(db, uri, user) for uri in uris)), None)
+        if found is None:
+            raise NotFound(
+                f"The library has no document {spelling}; `wellread search` gives documents' URIs."
+            )
+        return found
+
+    def graph(self, *, user: User = OWNER) -> KnowledgeGraph:
+        """The knowledge graph as it now stands, to explore or export. Making it reads the whole library."""
+        with self._catalog.read() as db:
+            placed = list(nodes.placed(db, None, user))
+            links = nodes.links_of(db, [passage.node.id for passage in placed])
+        return KnowledgeGraph(survey(placed, links))
+
+    def status(self, *, user: User = OWNER) -> Status:
+        with self._catalog.read() as db:
+            embedder = vectors.embedder_in_use(db) or self._embedder.name
+            return Status(
+                sources=sources.overview(db, user),
+                documents=documents.count(db, user),
+                passages=passages.count(db, user),
+                unembedded=vectors.count_unembedded(db, embedder, user),
+                state="IDLE",
+            )
+
+    def doctor(self, *, retry_models: bool = False) -> list[Check]:
+        """Check the library and the installation. `retry_models` forgets any step down to a lesser model."""
+        if retry_models:
+            forget_step_down(self._settings)
+        return [
+            *doctor.check_library(self._catalog, self._keywords, self.status(), self._embedder_mismatch()),
+            *doctor.check_installation(self._settings),
+        ]

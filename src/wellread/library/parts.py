@@ -1,0 +1,110 @@
+"""The one place where the parts are wired together."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Self
+
+from wellread import crawl
+from wellread.agent.agent import Agent
+from wellread.agent.judge import Judge
+from wellread.agent.models import Lineup
+from wellread.agent.tools.kit import RESERVED
+from wellread.agent.tools.own import OwnTools
+from wellread.core.arguments import Location
+from wellread.core.errors import NotFound, StorageError
+from wellread.core.progress import Notice, Progress, ignore
+from wellread.core.settings import load_settings
+from wellread.core.users import User
+from wellread.encoders import open_checker, open_embedder, open_reader, open_reranker
+from wellread.ingest.pipeline import Pipeline
+from wellread.llm import open_chat_model
+from wellread.runner import Runner
+from wellread.search.searcher import Searcher
+from wellread.store import sources, vectors
+from wellread.store.catalog import Catalog
+from wellread.store.filters import Filters
+from wellread.store.keyword_index import KeywordIndex
+from wellread.store.vector_index import VectorIndex
+
+
+class Parts:
+    def __init__(
+        self,
+        home: Location | None = None,
+        *,
+        on_progress: Callable[[Progress | Notice], None] | None = None,
+        check_embedder: bool = True,
+        **settings: object,
+    ) -> None:
+        self._settings = load_settings(home=home, **settings)
+        self._observer = on_progress or ignore
+        self._embedder = open_embedder(self._settings, self._observer)
+        self._reranker = open_reranker(self._settings, self._observer)
+        self._lineup = Lineup(lambda spec: open_chat_model(spec, self._settings, self._observer))
+        checker = open_checker(self._settings, self._observer)
+        self._judge = Judge(checker, self._embedder)
+        reader, own_tools = (
+            open_reader(self._settings, self._observer),
+            OwnTools(self._settings, RESERVED, self._observer),
+        )
+        self._agent = Agent(self._lineup, reader, checker, own_tools, self._settings)
+        self._has_searched = False
+        self._catalog = Catalog(self._settings.home)
+        self._keywords = KeywordIndex(self._catalog)
+        self._vectors = VectorIndex(self._catalog, self._embedder.name)
+        self._runner = Runner(self._agent, self._catalog, self._searcher, self._observer)
+        self._pipeline = Pipeline(
+            self._catalog,
+            self._keywords,
+            self._vectors,
+            self._embedder,
+            self._settings,
+            self._observer,
+            lambda: self._lineup.get(self._settings.model),
+        )
+        if check_embedder and (mismatch := self._embedder_mismatch()):
+            self.close()
+            raise StorageError(mismatch)
+
+    @property
+    def home(self) -> Path:
+        return self._settings.home
+
+    def close(self) -> None:
+        self._agent.own_tools.close()
+        self._lineup.close()
+        self._catalog.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _searcher(self, user: User, filters: Filters) -> Searcher:
+        self._refuse_other_embedder()
+        indexes = self._catalog, self._keywords, self._vectors
+        return Searcher(*indexes, self._embedder, self._reranker, self._settings, user, filters)
+
+    def _find_sources(self, spellings: Sequence[str], user: User) -> list[sources.Source]:
+        found = []
+        with self._catalog.read() as db:
+            for spelling in spellings:
+                if not (source := sources.find(db, uri := crawl.source_uri(spelling), user)):
+                    raise NotFound(f"{uri} is not a source of this library; `wellread status` lists them.")
+                found.append(source)
+        return found
+
+    def _embedder_mismatch(self) -> str | None:
+        with self._catalog.read() as db:
+            used = vectors.embedder_in_use(db)
+        if used in (None, self._embedder.name):
+            return None
+        return (
+            f"This library was embedded with {used}, but the embedder setting is {self._embedder.name}; "
+            "set it back, or run `wellread reindex` to switch."
+        )
+
+    def _refuse_other_embedder(self) -> None:
+        if mismatch := self._embedder_mismatch():
+            raise StorageError(mismatch)
