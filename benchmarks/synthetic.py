@@ -125,7 +125,7 @@ def build(home: Path, passages: int) -> None:
         vectors.use_embedder(db, SyntheticEmbedder.name)
         source = sources.start_reading(db, None, "file:///synthetic", "folder", SourceOptions())
         resource = sources.open_resource(db, source.id, source.uri)
-        sources.finish_reading(db, source.id)
+        sources.finish_reading(db, source, has_changed=False)
     done = 0
     for start in range(0, size, _DOCUMENTS_PER_COMMIT):
         numbers = range(start, min(size, start + _DOCUMENTS_PER_COMMIT))
@@ -133,7 +133,7 @@ def build(home: Path, passages: int) -> None:
         with catalog.write() as db:
             db.exec_driver_sql("PRAGMA cache_size = -500000")
             for cut in cuts:
-                documents.save(db, cut, source.id, resource, keep_versions=1)
+                documents.save(db, cut, source.id, resource, keep_versions=1, is_news=False)
             waiting = vectors.unembedded(db, SyntheticEmbedder.name, done, len(rows))
             vectors.save(db, SyntheticEmbedder.name, [passage.text_hash for passage in waiting], rows)
             done = waiting[-1].passage_id

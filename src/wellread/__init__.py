@@ -5,7 +5,8 @@ What this module exports is the whole public interface.
 
 from typing import TYPE_CHECKING
 
-from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Judgement, PendingCall, Why
+from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Judgement, Overdue, PendingCall, Why
+from wellread.core.changes import Change, SectionChange, StaleAnswer, StaleClaim
 from wellread.core.errors import (
     ModelError,
     NotFound,
@@ -16,7 +17,9 @@ from wellread.core.errors import (
     WellreadError,
 )
 from wellread.core.events import Event, Finished, Started, Wrote
+from wellread.core.goals import Goal, Transition
 from wellread.core.graphs import Concept, Connection, Topic
+from wellread.core.learning import Gap, GapQuestion, Lesson, Memory, Skill
 from wellread.core.plans import Plan
 from wellread.core.progress import Notice, Progress
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
@@ -42,6 +45,7 @@ else:
 __all__ = [
     "AddReport",
     "Answer",
+    "Change",
     "Check",
     "Citation",
     "Claim",
@@ -49,19 +53,29 @@ __all__ = [
     "Connection",
     "Event",
     "Finished",
+    "Gap",
+    "GapQuestion",
+    "Goal",
     "Hit",
     "Hop",
     "Judgement",
     "KnowledgeGraph",
+    "Lesson",
     "Library",
+    "Memory",
     "ModelError",
     "NotFound",
     "Notice",
+    "Overdue",
     "PendingCall",
     "Plan",
     "Progress",
+    "SectionChange",
     "Session",
+    "Skill",
     "SourceError",
+    "StaleAnswer",
+    "StaleClaim",
     "Started",
     "Status",
     "StorageError",
@@ -69,6 +83,7 @@ __all__ = [
     "ToolError",
     "ToolInfo",
     "Topic",
+    "Transition",
     "UsageError",
     "User",
     "WellreadError",

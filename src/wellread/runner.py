@@ -4,7 +4,9 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
+from wellread import lifecycle
 from wellread.agent.agent import Agent
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.answers import Answer
@@ -14,8 +16,9 @@ from wellread.core.plans import Plan
 from wellread.core.progress import Notice, Observer, Progress
 from wellread.core.sessions import History
 from wellread.core.users import User
+from wellread.reflecting import Reflector
 from wellread.search.searcher import Searcher
-from wellread.store import runs, sessions
+from wellread.store import runs, schedule, sessions
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.recorder import Recorder
@@ -37,17 +40,10 @@ class Runner:
     def write(self, task: Started, user: User) -> Answer:
         """An interrupted piece that was asked for in the same way is taken up."""
         self.agent.check(task, self.searcher(user, Filters(task.sources)))
-        with self.catalog.read() as db:
-            unfinished = [runs.trace(db, run, user) for run in runs.unfinished(db, task.question, user)]
-        earlier: list[Event] = []
-        for trace in unfinished:
-            if (
-                isinstance(begun := trace[0], Started)
-                and replace(task, id=begun.id, session=begun.session) == begun
-            ):
-                self.observer(Notice("Taking up the piece where it was interrupted."))
-                task, earlier = begun, trace
-                break
+        earlier = self._interrupted(task, user)
+        if earlier and isinstance(earlier[0], Started):
+            self.observer(Notice("Taking up the piece where it was interrupted."))
+            task = earlier[0]
         return last_answer(self._showing_progress(self._run(task, earlier, user), earlier))
 
     def plan(self, task: Started, user: User) -> Plan:
@@ -95,14 +91,48 @@ class Runner:
     ) -> Events:
         searcher = self.searcher(user, Filters(task.sources))
         recorder = Recorder(self.catalog, task.id, user, self.observer)
-        try:
-            if not earlier:
-                yield recorder.record(task)
-            notes, history = Scratchpad(task, earlier), self._history(task, user)
-            with closing(self.agent.work_on(notes, searcher, history, cancel, review)) as events:
-                yield from map(recorder.record, events)
-        finally:
-            recorder.flush()
+        with lifecycle.claim(self.catalog.home, task.id, 0) as is_mine:
+            reflector = Reflector(task, earlier, recorder.defer)
+            try:
+                if not earlier:
+                    yield recorder.record(task)
+                notes, history = Scratchpad(task, earlier), self._history(task, user)
+                with closing(self.agent.work_on(notes, searcher, history, cancel, review)) as events:
+                    for event in events:
+                        event = (
+                            self._with_overdue(event, task, user) if isinstance(event, Finished) else event
+                        )
+                        reflector.observe(event)
+                        yield recorder.record(event)
+            except BaseException as error:
+                reflector.fail(error)
+                raise
+            finally:
+                recorder.flush()
+                if is_mine:
+                    lifecycle.discard_lock(self.catalog.home, task.id)
+
+    def _with_overdue(self, finished: Finished, task: Started, user: User) -> Finished:
+        """When it has found no answer, any source that it could have used counts."""
+        answer, usual = finished.answer, timedelta(self.agent.settings.refresh_days)
+        cited = (
+            None if answer.status == "unknown" and answer.steps else [each.uri for each in answer.citations]
+        )
+        with self.catalog.read() as db:
+            late = schedule.overdue(db, cited, usual, user)
+        return Finished(replace(answer, overdue=tuple(e for e in late if e.uri in (task.sources or [e.uri]))))
+
+    def _interrupted(self, task: Started, user: User) -> list[Event]:
+        """The latest run of the same task that was cut short, if there is one."""
+        with self.catalog.read() as db:
+            for run_id in runs.unfinished(db, task.question, user):
+                begun, *rest = runs.trace(db, run_id, user)
+                is_same = (
+                    isinstance(begun, Started) and replace(begun, id=task.id, session=task.session) == task
+                )
+                if is_same and not lifecycle.is_held(self.catalog.home, run_id):
+                    return [begun, *rest]
+        return []
 
     def _showing_progress(self, events: Events, earlier: Sequence[Event]) -> Events:
         seen = list(earlier)

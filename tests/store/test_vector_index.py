@@ -35,7 +35,8 @@ class Shelf:
         cut = [Passage(0, 1, text, 0, text, (), name) for text in texts]
         document = Document(f"file:///shelf/{name}", name, "\n".join(texts), "text")
         with self.catalog.write() as db:
-            return documents.save(db, documents.Cut(document, cut, "test"), self.source, self.resource, 0).id
+            whole = documents.Cut(document, cut, "test")
+            return documents.save(db, whole, self.source, self.resource, 0, is_news=False).id
 
     def embed(self, rows, embedder="e"):
         with self.catalog.write() as db:

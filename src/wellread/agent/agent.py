@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Generator
 from dataclasses import dataclass, field
+from functools import partial
 
 from wellread.agent import approvals, loop
 from wellread.agent.actions import Say
@@ -15,6 +16,7 @@ from wellread.agent.judge import Judge
 from wellread.agent.kinds import seeks_a_phrase
 from wellread.agent.models import Lineup, Models
 from wellread.agent.planners import Planner
+from wellread.agent.planners.advised import Advised
 from wellread.agent.planners.auto import Auto
 from wellread.agent.planners.conversing import Conversing, last_answer
 from wellread.agent.planners.errands import Errands
@@ -27,14 +29,18 @@ from wellread.agent.tools import Toolbox
 from wellread.agent.tools.kit import check_limit, equip
 from wellread.agent.tools.own import OwnTools
 from wellread.agent.writer import Writer
+from wellread.core.answers import Strategy
 from wellread.core.errors import ModelError, UsageError
 from wellread.core.events import Event, Planned, Reviewed, Started
+from wellread.core.learning import Skill
 from wellread.core.plans import Plan
 from wellread.core.sessions import History
 from wellread.core.settings import Settings
 from wellread.encoders import Checker, Reader
+from wellread.memory import Memories
 from wellread.search.browsing import Browser
 from wellread.search.searcher import Searcher
+from wellread.store import skills
 from wellread.text.language import is_english
 
 
@@ -73,8 +79,12 @@ class Agent:
     def plan(self, notes: Scratchpad, searcher: Searcher, history: History) -> Plan:
         """No tool is called."""
         errands, budget = self._errands(notes, searcher, None)
-        planning = Planning(errands, budget)
-        list(Conversing(planning, errands.models, history, self.settings.history_tokens).understand(notes))
+        planning = Planning(errands, budget, partial(_skills, searcher))
+        list(
+            Conversing(planning, errands.models, history, _memories(searcher), self.settings).understand(
+                notes
+            )
+        )
         list(planning.draft(notes))
         match [each for each in notes.events if isinstance(each, Planned)]:
             case [*_, Planned(Plan() as plan, ())]:
@@ -107,25 +117,22 @@ class Agent:
         tools, tables = equip(notes.task, searcher, self.own_tools)
         budget = Budget(notes, self.settings, cancel)
         models = Models(self.lineup, self.settings, notes, budget)
-        return Errands(
-            notes, tools, tables, Grader(searcher, self.reader), models, self.settings, searcher.unknown_names
-        ), budget
+        grader, knowing = Grader(searcher, self.reader), (searcher.unknown_names, searcher.advice)
+        return Errands(notes, tools, tables, grader, models, self.settings, *knowing), budget
 
     def _planner(self, errands: Errands, budget: Budget, searcher: Searcher, history: History) -> Planner:
-        task, react, last = errands.notes.task, React(errands, budget), last_answer(history, "question")
-        planner: Planner = react
+        task, last = errands.notes.task, last_answer(history, "question")
         if task.strategy == "plain":
             return Plain()
-        if task.strategy == "plan":
-            planner = Planning(errands, budget)
-        elif task.strategy == "auto":
-            research = Research(errands.grader, errands.models, self.settings, Browser(searcher).subject)
-            planner = Auto(errands, research, react, may_ask_back=not (last and last.status == "clarify"))
-        return (
-            planner
-            if task.plan
-            else Conversing(planner, errands.models, history, self.settings.history_tokens)
-        )
+        react, memories = React(errands, budget), _memories(searcher)
+        research = Research(errands.grader, errands.models, self.settings, Browser(searcher).subject)
+        planners: dict[Strategy, Planner] = {
+            "auto": Auto(errands, research, react, not (last and last.status == "clarify"), memories),
+            "react": react,
+            "plan": Planning(errands, budget, partial(_skills, searcher)),
+        }
+        planner = Advised(errands, planners) if task.strategy == "auto" else planners[task.strategy]
+        return planner if task.plan else Conversing(planner, errands.models, history, memories, self.settings)
 
     def _prepare(self, notes: Scratchpad, searcher: Searcher) -> None:
         """A download, or an index that has to be rebuilt, must not count against a question's time."""
@@ -156,3 +163,12 @@ class Agent:
         is_new = model not in self._loaded
         self._loaded.add(model)
         return is_new
+
+
+def _memories(searcher: Searcher) -> Memories:
+    return Memories(searcher.catalog, searcher.embedder, searcher.user)
+
+
+def _skills(searcher: Searcher) -> list[Skill]:
+    with searcher.catalog.read() as db:
+        return skills.of(db, searcher.user)

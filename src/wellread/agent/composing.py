@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from wellread.agent import prompts
+from wellread.agent import prompts, remembering
 from wellread.agent.budget import Budget, OutOfTokens
 from wellread.agent.consulting import Steps
 from wellread.agent.critique import criticise
@@ -141,6 +141,7 @@ class Composer:
         else:
             runs = pack_paragraphs(dossier, budget, dossier.musts)
         quotable = [each for run in runs for each in dossier.section_with(run[0]).excerpts]
+        request += "" if self._is_brief else remembering.for_the_model(self.draft.notes)
         return Prompt(dossier.question, as_sources(runs), quotable, request)
 
     @property

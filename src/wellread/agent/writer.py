@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wellread.agent import answering, prompts, reporting
+from wellread.agent import answering, prompts, remembering, reporting
 from wellread.agent.actions import AskClarification, CallTool, Ending, Respond, Rework, Say
 from wellread.agent.composing import Composer, Prompt
 from wellread.agent.consulting import Steps
@@ -47,7 +47,7 @@ class Writer:
                 yield draft.finish("answered" if draft.claims else "unknown")
             case Respond(outcomes):
                 self._begin(action)
-                is_answered = yield from self._checked(outcomes or self._all_outcomes())
+                is_answered = yield from self._with_memories(outcomes or self._all_outcomes())
                 yield from self._afterword()
                 yield draft.finish("answered" if is_answered else "unknown")
 
@@ -72,6 +72,16 @@ class Writer:
             if not self.composer.budget.exhausted():
                 raise WellreadError(errors[0])
             self.draft.truncated = True
+
+    def _with_memories(self, outcomes: Sequence[Outcome]) -> Steps[bool]:
+        """What the user has told comes first. What the sources say follows, even if it disagrees."""
+        yield from remembering.tell(draft := self.draft)
+        if not draft.has_text:
+            return (yield from self._checked(outcomes))
+        if not draft.notes.task.brief and (found := [each for each in outcomes if each.is_found]):
+            yield draft.say("From the sources:")
+            yield from self._checked(found)
+        return True
 
     def _checked(self, outcomes: Sequence[Outcome]) -> Steps[bool]:
         """Returns whether any part was answered."""

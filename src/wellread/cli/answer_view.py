@@ -18,6 +18,7 @@ from wellread.text.inline import plain
 from wellread.text.terms import words
 
 QUOTE_CHARACTERS = 240
+MOST_OVERDUE = 3
 DOUBTFUL = 0.5  # the risk from which an answer comes with a warning
 _SEARCHING = ("search", "read_section", "neighbours")
 _DOING = {
@@ -85,9 +86,17 @@ def _beneath(answer: Answer, console: Console) -> None:
         output.notice("\nThis may not be the answer to your question; read the quotes before you rely on it.")
     if answer.truncated:
         output.notice("The answer was cut short; `wellread trace` says by which limit.")
+    for source in answer.overdue[:MOST_OVERDUE]:
+        output.notice(
+            f"{formatting.short(source.uri)} is overdue: it was last read on "
+            f"{source.read_at.astimezone():%Y-%m-%d}. `wellread tend` brings it up to date."
+        )
     if console.is_terminal:
         model = "quotes" if answer.model == "none" else answer.model.removeprefix("local:")
-        console.print(f"\n{output.printable(model)} · {answer.usage.seconds:.1f} s", style="dim")
+        console.print(
+            f"\n{output.printable(model)} · {answer.usage.seconds:.1f} s · answer {answer.id[:8]}",
+            style="dim",
+        )
 
 
 def _quote(citation: Citation) -> Text:

@@ -15,9 +15,11 @@ from wellread.cli import (
     evaluating,
     exploring,
     interrupts,
+    learning,
     library_commands,
     output,
     searching,
+    tending,
     tracing,
 )
 from wellread.core.errors import UsageError
@@ -45,6 +47,8 @@ def build_app() -> typer.Typer:
         checking.check,
         exploring.graph,
         *library_commands.OTHERS,
+        *tending.COMMANDS,
+        *learning.COMMANDS,
     ):
         app.command()(command)
     app.command("eval")(evaluating.evaluate)

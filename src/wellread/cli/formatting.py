@@ -1,5 +1,6 @@
 """Text and places as the terminal shows them."""
 
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
@@ -45,6 +46,10 @@ def place(found: Hit | Citation) -> Text:
         first, last = found.lines
         text.append(f", line {first}" if first == last else f", lines {first}–{last}", "dim")
     return text
+
+
+def when(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
 
 
 def clipped(text: str, length: int) -> str:

@@ -38,6 +38,8 @@ def _reasons(why: Why) -> Iterator[str]:
     scores = {"keyword": why.keyword, "vector": why.vector, "reranker": why.reranker}
     if given := [f"{stage} {score:.2f}" for stage, score in scores.items() if score is not None]:
         yield " · ".join(given)
+    if why.unlearned is not None:
+        yield f"moved from {why.unlearned:.2f} by the ratings of similar questions"
     if why.defines:
         yield f"defines “{why.defines}”"
     if why.path:

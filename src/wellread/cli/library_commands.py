@@ -1,12 +1,14 @@
 """The commands that fill, inspect and maintain the library."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from wellread.cli import output
 from wellread.cli.options import AsJson, Home, Model, OverlapTokens, PassageTokens, opened
-from wellread.core.reports import NothingAdded
+from wellread.core.reports import AddReport, NothingAdded
 from wellread.core.sources import Render
 
 ContextLines = Annotated[
@@ -47,33 +49,42 @@ def add(
     home: Home = None,
 ) -> None:
     """Read sources into the library, or bring them up to date."""
+    indexing = {"passage_tokens": passage_tokens, "overlap_tokens": overlap_tokens, "embedder": embedder}
+    with (
+        reporting(as_json) as reports,
+        opened(home, check_embedder=True, context_lines=context_lines, model=model, **indexing) as (
+            library,
+            _,
+        ),
+    ):
+        report = library.add(
+            *sources,
+            groups=groups or None,
+            include=include or (),
+            exclude=exclude or (),
+            max_pages=max_pages,
+            max_depth=max_depth,
+            topic=topic,
+            render=render,
+        )
+        reports.append(report)
+
+
+@contextmanager
+def reporting(as_json: bool) -> Iterator[list[AddReport]]:
+    """Prints the report that the block puts in the list, or why there is none, and ends the command."""
     from wellread.cli import views
 
+    reports: list[AddReport] = []
     try:
-        with opened(
-            home,
-            passage_tokens=passage_tokens,
-            overlap_tokens=overlap_tokens,
-            embedder=embedder,
-            context_lines=context_lines,
-            model=model,
-        ) as (library, _):
-            report = library.add(
-                *sources,
-                groups=groups or None,
-                include=include or (),
-                exclude=exclude or (),
-                max_pages=max_pages,
-                max_depth=max_depth,
-                topic=topic,
-                render=render,
-            )
+        yield reports
     except NothingAdded as error:
         for failure in error.report.failed:
             output.error(failure.reason)
         if as_json:
             output.print_json(error.report)
         raise typer.Exit(1) from None
+    [report] = reports
     if as_json:
         output.print_json(report)
         views.failures(report, output.console(stderr=True))

@@ -13,11 +13,14 @@ from wellread.cli.views import counted
 from wellread.core.answers import Answer, Evidence
 from wellread.core.events import (
     Decided,
+    Drafted,
     Event,
     Finished,
     ModelFinished,
     ModelStarted,
+    Outlined,
     Planned,
+    Recalled,
     Reviewed,
     Started,
     ToolFinished,
@@ -57,14 +60,8 @@ def _entries(events: Sequence[Event]) -> Iterator[_Entry]:
                 yield _question(event)
             case Understood():
                 yield from _understood(event, events[0])
-            case Decided(about, choice, reason):
-                yield _Entry(about, [_line(choice) + _line(f"— {reason}", "dim", " ")])
             case Planned():
                 yield _plan(event)
-            case Reviewed(name, _, approved, by):
-                yield _Entry(
-                    "approval", [_line(f"{by} {'approved' if approved else 'denied'} {name}", "bold")]
-                )
             case ToolStarted():
                 yield _tool(event, _ending(events[at + 1 :], ToolStarted, ToolFinished))
             case ModelStarted() if not _ending(events[at + 1 :], ModelStarted, ModelFinished):
@@ -73,8 +70,26 @@ def _entries(events: Sequence[Event]) -> Iterator[_Entry]:
                 yield _model(event)
             case Finished(answer):
                 yield _Entry("result", list(_result(answer)), answer.usage.seconds)
+            case _:
+                yield from _remarks(event)
     if not isinstance(events[-1], Finished):
         yield _Entry("result", [_line("None: the run failed, was stopped, or is still going.", "yellow")])
+
+
+def _remarks(event: Event) -> Iterator[_Entry]:
+    match event:
+        case Decided(about, choice, reason):
+            yield _Entry(about, [_line(choice) + _line(f"— {reason}", "dim", " ")])
+        case Recalled(answers, background):
+            yield _Entry("memory", [_line(each.text) for each in (*answers, *background)])
+        case Reviewed(name, _, approved, by):
+            yield _Entry("approval", [_line(f"{by} {'approved' if approved else 'denied'} {name}", "bold")])
+        case Outlined(title, headings):
+            yield _Entry("outline", [_line(title, "bold"), *map(_line, headings)])
+        case Drafted(heading, written, lost):
+            yield _Entry(
+                "drafted", [_line(heading) + _line(f"— {lost} of {written} sentences lost", "dim", " ")]
+            )
 
 
 def _ending(later: Sequence[Event], start: type[Event], end: type[Event]) -> Event | None:
@@ -107,6 +122,7 @@ def _plan(event: Planned) -> _Entry:
         _line(writing.call(each.tool, each.arguments))
         for each in uses(event.plan.steps if event.plan else ())
     ]
+    calls += [_line(f"from skill {event.skill}, with no planning call", "dim")] * (event.skill is not None)
     return _Entry("steps", [*calls, *(_line(f"not valid: {fault}", "red") for fault in event.faults)])
 
 

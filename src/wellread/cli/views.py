@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wellread.cli import formatting, output
+from wellread.core.clock import now
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
 
 MOST_NOTES = 12
@@ -53,7 +54,7 @@ def document(stored: StoredDocument) -> None:
         return
     console.print(stored.title, style="bold")
     console.print(
-        f"{formatting.short(stored.uri)} · read {stored.fetched_at.astimezone():%Y-%m-%d %H:%M}\n",
+        f"{formatting.short(stored.uri)} · read {formatting.when(stored.fetched_at)}\n",
         style="dim",
     )
     console.print(formatting.markdown(stored.markdown))
@@ -70,16 +71,18 @@ def status(found: Status) -> None:
     table.add_column("Documents", justify="right")
     table.add_column("Groups")
     table.add_column("Read", no_wrap=True)
+    table.add_column("Due", no_wrap=True)
     for source in found.sources:
-        read = (
-            f"{source.read_at.astimezone():%Y-%m-%d %H:%M}"
-            if source.finished and source.read_at
-            else "unfinished"
-        )
+        read = formatting.when(source.read_at) if source.finished and source.read_at else "unfinished"
         groups = output.printable(", ".join(source.groups)) or "everyone"
-        table.add_row(formatting.short(source.uri), source.kind, f"{source.documents:,}", groups, read)
+        due = "now" if source.due_at <= now() else f"{source.due_at.astimezone():%Y-%m-%d}"
+        table.add_row(formatting.short(source.uri), source.kind, f"{source.documents:,}", groups, read, due)
     console.print(table)
     console.print(f"\n{counted(found.documents, 'document')}, {counted(found.passages, 'passage')}.")
+    if failed := sum(len(source.failed) for source in found.sources):
+        console.print(f"Could not be read last time: {failed:,}; --json says why.", style="yellow")
+    if found.state != "IDLE":
+        console.print(f"The agent's state is {found.state}; `wellread goals` says more.", style="yellow")
     if found.unembedded:
         console.print(
             f"{found.unembedded:,} are not embedded yet; the next `wellread add` finishes them.",

@@ -35,6 +35,8 @@ class Why:
     path: tuple[Hop, ...] = ()
     duplicates: tuple[str, ...] = ()
     """The URIs of the near-duplicates that it stands for."""
+    unlearned: float | None = None
+    """The score that it would have had without the ratings of similar questions, if they moved it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +164,14 @@ class PendingCall:
 
 
 @dataclass(frozen=True, slots=True)
+class Overdue:
+    """A source that should have been read again by now."""
+
+    uri: str
+    read_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
     id: str
     session: str
@@ -178,6 +188,7 @@ class Answer:
     """With the status `clarify`: the question again, made precise for each thing that it may be about."""
     pending: PendingCall | None = None
     """With the status `needs_approval`: the call that waits for a person."""
+    overdue: tuple[Overdue, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from wellread.core.answers import Answer, Evidence, Strategy
+from wellread.core.learning import Memory
 from wellread.core.pieces import Piece
 from wellread.core.plans import Plan
 from wellread.core.users import User
@@ -32,6 +33,8 @@ class Started:
     user: User | None = None
     piece: Piece | None = None
     """What to write, if `question` is a topic."""
+    by_agent: bool = False
+    """The agent asks it again, in the user's name, to see whether a gap has closed."""
     type: Literal["started"] = "started"
 
 
@@ -45,6 +48,17 @@ class Understood:
     summarised: int = 0
     """How many of them."""
     type: Literal["understood"] = "understood"
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    """What the user has told that bears on the question."""
+
+    answers: tuple[Memory, ...] = ()
+    """Those that speak to the question itself."""
+    background: tuple[Memory, ...] = ()
+    """Preferences, and facts that may bear on it."""
+    type: Literal["recalled"] = "recalled"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +79,8 @@ class Planned:
     """None if what the model wrote is no plan at all."""
     faults: tuple[str, ...] = ()
     """A plan that has any is not run."""
+    skill: int | None = None
+    """The one that it is made from, if no model wrote it."""
     type: Literal["planned"] = "planned"
 
 
@@ -163,6 +179,7 @@ class Finished:
 Event = (
     Started
     | Understood
+    | Recalled
     | Decided
     | Planned
     | Reviewed

@@ -1,12 +1,14 @@
 """What the library says about itself. `--json` prints these field for field."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Any
 
 from wellread.core.documents import Column
 from wellread.core.errors import SourceError
+from wellread.core.goals import State
 from wellread.core.sources import Failure, SourceKind
 
 
@@ -24,6 +26,16 @@ class AddReport:
     passages: int = 0
     embedded: int = 0
     seconds: float = 0.0
+
+
+def together(reports: Sequence[AddReport]) -> AddReport:
+    sums: dict[str, Any] = {
+        name: sum((getattr(each, name) for each in reports), nothing)
+        for name, nothing in asdict(AddReport()).items()
+        if name != "skipped"
+    }
+    skipped = sum((Counter(each.skipped) for each in reports), Counter[str]())
+    return replace(AddReport(**sums), seconds=round(sums["seconds"], 3), skipped=dict(skipped.most_common()))
 
 
 class NothingAdded(SourceError):
@@ -71,6 +83,10 @@ class SourceStatus:
     read_at: datetime | None
     finished: bool
     """False while it is being read, and after a reading that was interrupted."""
+    due_at: datetime
+    """When `tend` will next look at it, or at some of its pages."""
+    failed: tuple[Failure, ...]
+    """What could not be read the last time that it was tried."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +96,7 @@ class Status:
     passages: int
     unembedded: int
     """Passages that only keyword search can find so far."""
-    state: Literal["IDLE", "PLANNING", "EXECUTING", "REFLECTING", "ERROR"]
+    state: State
 
 
 @dataclass(frozen=True, slots=True)

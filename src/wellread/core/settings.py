@@ -19,10 +19,11 @@ MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
 _MAY_BE_ZERO = {
     *("overlap_tokens", "keep_versions", "max_redirects", "hops"),
-    *("corrections", "min_confidence", "sql_repairs"),
+    *("corrections", "min_confidence", "sql_repairs", "memory_tokens"),
 }
 _LISTS = ("tools", "functions", "web_allow")
 _SMALLEST_PASSAGE = 32
+_MOST_DAYS = 36_500
 PAPER = "paper"
 """As a `model`, the pair in Agarwal's "From Retrieval to Reasoning"."""
 _PAPER_MODEL, _PAPER_STRONG_MODEL = "ollama:llama3.1:8b", "ollama:deepseek-r1:14b"
@@ -59,6 +60,11 @@ class Settings:
     corrections: int = 1
     critique: Literal["auto", "always", "never"] = "auto"
     history_tokens: int = 300
+    memory_tokens: int = 200
+
+    refresh_days: float = 7.0
+    upkeep_pages: int = 1000
+    upkeep_seconds: float = 600.0
 
     tools: tuple[str, ...] = ()
     functions: tuple[str | Callable[..., Any], ...] = ()
@@ -105,6 +111,8 @@ class Settings:
                 raise UsageError(f"The MCP server {name} needs a command or a url; give it one of the two.")
         if self.min_confidence > 1:
             raise UsageError("The setting min_confidence is a chance; make it from 0 to 1.")
+        if self.refresh_days > _MOST_DAYS:
+            raise UsageError(f"The setting refresh_days is too large; make it {_MOST_DAYS:,} or less.")
         if self.passage_tokens < _SMALLEST_PASSAGE:
             raise UsageError(f"The setting passage_tokens is too small; make it {_SMALLEST_PASSAGE} or more.")
 

@@ -20,6 +20,11 @@ class SourceOptions:
     topic: str | None = None
     render: Render = "auto"
 
+    @property
+    def is_limited(self) -> bool:
+        """Whether it may leave out what is within the source's scope."""
+        return self.max_pages is not None or self.max_depth is not None
+
 
 @dataclass(frozen=True, slots=True)
 class Visit:
@@ -81,7 +86,14 @@ class Failure:
     reason: str
 
 
-Found = Resource | Unchanged | Skipped | Failure
+@dataclass(frozen=True, slots=True)
+class Gone:
+    """A stored page that, asked for by itself, proves to be no longer part of its site."""
+
+    uri: str
+
+
+Found = Resource | Unchanged | Skipped | Failure | Gone
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +102,7 @@ class Remembered:
 
     visit: Visit
     current: bool
-    """It was stored by the interrupted reading that this one resumes, so needs no request."""
+    """It needs no request: the reading that this one resumes stored it, or it is not due."""
 
 
 Recall = Callable[[str], Remembered | None]

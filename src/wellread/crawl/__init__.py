@@ -1,14 +1,15 @@
 """Turns a source (a file, a folder, a git repository, a site or a database) into resources."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Set
+from pathlib import Path
 
 from wellread import postgres
 from wellread.core.errors import SourceError
 from wellread.core.settings import Settings
 from wellread.core.sources import Reader, SourceOptions
-from wellread.crawl.spelling import local_path, repository, source_uri
+from wellread.crawl.spelling import document_uris, local_path, repository, source_uri
 
-__all__ = ["open_reader", "source_uri"]
+__all__ = ["document_uris", "open_reader", "signature", "source_uri"]
 
 
 def open_reader(
@@ -18,13 +19,20 @@ def open_reader(
     *,
     wants: Callable[[str], bool],
     images: bool,
+    only: Sequence[str] = (),
+    known: Set[str] | None = None,
 ) -> Reader:
-    """The reader for a source. `wants` picks files by name; `images` adds the figures of a site's pages."""
+    """The reader for a source. `wants` picks files by name; `images` adds the figures of a site's pages.
+
+    Of a site, it can read `only` some stored pages, or pick its way on from those that are `known`.
+    """
     uri = source_uri(spelling)
     if uri.startswith(("http://", "https://")):
+        from wellread.crawl.revisit import Revisit
         from wellread.crawl.site import SiteReader
 
-        return SiteReader(spelling.strip(), options, settings, wants=wants, images=images)
+        site = SiteReader(spelling.strip(), options, settings, wants=wants, images=images, known=known)
+        return Revisit(site, only) if only else site
 
     if postgres.is_url(uri):
         from wellread.crawl.database import DatabaseReader
@@ -51,3 +59,10 @@ def open_reader(
     if is_bare_repository(path):
         return GitReader.of_bare(path, options, settings, wants=wants)
     return FolderReader(path, options, settings, wants=wants)
+
+
+def signature(uri: str, options: SourceOptions, wants: Callable[[str], bool], home: Path) -> str:
+    """It changes when a local source does. The library's `home` may lie inside one, and does not count."""
+    from wellread.crawl.folder import signature_of
+
+    return signature_of(local_path(uri), options, wants, home)

@@ -1,7 +1,8 @@
 """Which links a crawl takes up, and in what order. It applies the policies that need only a URL."""
 
+import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -22,7 +23,12 @@ _ALSO_WORDS = (".class", ".env", ".key", ".lock", ".map", ".pickle")
 
 class Agenda:
     def __init__(
-        self, scope: Scope, robots: Robots, options: SourceOptions, wants: Callable[[str], bool]
+        self,
+        scope: Scope,
+        robots: Robots,
+        options: SourceOptions,
+        wants: Callable[[str], bool],
+        first: Set[str],
     ) -> None:
         self.seen: set[str] = set()
         self.pages = Frontier()
@@ -31,6 +37,7 @@ class Agenda:
         self._robots = robots
         self._options = options
         self._wants = wants
+        self._first = first
         # Going by topic can reach a page the long way round first, so with a depth limit it needs a reason.
         self._topic = options.topic if options.max_pages or options.max_depth is None else None
         self._priority = Priority(self._topic, [])
@@ -95,7 +102,8 @@ class Agenda:
         return [Skipped(url, reason) for url, reason in self._out_of_reach.items() if url not in self.seen]
 
     def _offer(self, link: Link) -> None:
-        self.pages.offer(link, self._priority.rank(link, included=self._scope.includes(link.url)))
+        rank = self._priority.rank(link, included=self._scope.includes(link.url))
+        self.pages.offer(link, -math.inf if link.url in self._first else rank)
 
     def _reason_to_skip(self, link: Link) -> str | None:
         url = link.url

@@ -1,9 +1,11 @@
 """Reading a folder: which files, and in what order."""
 
+import hashlib
 import os
 import stat
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,6 +65,22 @@ class FolderReader:
         for path in sorted(files, key=lambda path: path.parts):
             yield read_file(path, path.as_uri(), self._settings)
         self.complete = not cut and not any(isinstance(item, Failure) for item in left_out)
+
+
+def signature_of(root: Path, options: SourceOptions, wants: Callable[[str], bool], home: Path) -> str:
+    """Of the names, sizes and times of the files that a reading would take."""
+    digest = hashlib.sha256()
+    with suppress(OSError, SourceError):
+        found = _Walk(root, Patterns(options), options.max_depth, wants).run() if root.is_dir() else [root]
+        for path in (each for each in found if isinstance(each, Path) and not each.is_relative_to(home)):
+            for file in (path, Path(f"{path}-wal")):
+                with suppress(OSError):
+                    status = file.stat()
+                    digest.update(
+                        ascii([file, status.st_size, status.st_mtime_ns, status.st_ino]).encode()
+                        * bool(status.st_size)
+                    )
+    return digest.hexdigest()[:32]
 
 
 class _Walk:

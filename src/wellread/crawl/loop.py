@@ -6,7 +6,7 @@ the order in which pages were asked for. So what is kept never depends on which 
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
@@ -31,7 +31,7 @@ from wellread.crawl.workers import Workers
 READ_AHEAD_PER_CONNECTION = 4
 # With a topic, at most this share of the remaining page limit is committed before more links are known.
 _SHARE_COMMITTED = 0.25
-_OUTAGES_IN_A_ROW = 8
+OUTAGES_IN_A_ROW = 8
 _DUPLICATE = "duplicate"
 _DOWNLOAD = re.compile(
     r"\.(?:pdf|docx|pptx|xls[xmb]?|ods|epub|[ct]sv|jsonl?|ipynb|sqlite3?|db|tiff?)(?:$|[?&])", re.IGNORECASE
@@ -55,7 +55,12 @@ class Crawl:
         workers: Workers[Outcome],
         recall: Recall,
         report: Report,
+        known: Set[str] | None = None,
     ) -> None:
+        """Given the `known` pages, it goes through those first, and then asks for one page at a time.
+
+        That is slow, but spends a few requests on the very best links.
+        """
         self.pages_kept = 0
         self._figures_kept = 0
         self._landing = landing
@@ -65,7 +70,8 @@ class Crawl:
         self._workers = workers
         self._recall = recall
         self._report = report
-        self._agenda = Agenda(scope, landing.robots, self._options, visitor.wants)
+        self._agenda = Agenda(scope, landing.robots, self._options, visitor.wants, known or frozenset())
+        self._most_ahead = READ_AHEAD_PER_CONNECTION * visitor.settings.connections if known is None else 1
         self._duplicates = Duplicates()
         self._turns: deque[_Turn] = deque()
         self._redirects: dict[str, str] = {}
@@ -80,7 +86,7 @@ class Crawl:
 
     def run(self) -> Iterator[Found]:
         yield from self._begin()
-        while self._outages < _OUTAGES_IN_A_ROW:
+        while self._outages < OUTAGES_IN_A_ROW:
             self._read_ahead()
             if not self._turns:
                 break
@@ -113,7 +119,7 @@ class Crawl:
             yield from agenda.add_listed(listings)
 
     def _read_ahead(self) -> None:
-        most = READ_AHEAD_PER_CONNECTION * self._visitor.settings.connections
+        most = self._most_ahead
         while self._agenda.figures and len(self._turns) < most:
             self._turns.append(self._request(self._agenda.figures.popleft()))
         if (limit := self._options.max_pages) is not None:
@@ -264,7 +270,7 @@ class Crawl:
         unread = [turn.link for turn in self._turns]
         unread += [self._agenda.pages.take_best() for _ in range(len(self._agenda.pages))]
         self._turns.clear()
-        if self._outages >= _OUTAGES_IN_A_ROW:
+        if self._outages >= OUTAGES_IN_A_ROW:
             reason = "site stopped answering"
             self._report.add_gap(
                 f"The site stopped answering with {len(unread)} pages to go; add it again later."

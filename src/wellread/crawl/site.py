@@ -1,7 +1,7 @@
 """Reading a site: sets a crawl up, and takes it down however it ends."""
 
 from collections import Counter
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Set
 from contextlib import ExitStack, closing
 
 from wellread.core.errors import SourceError
@@ -33,7 +33,9 @@ class SiteReader:
         *,
         wants: Callable[[str], bool],
         images: bool,
+        known: Set[str] | None = None,
     ) -> None:
+        self._known = known
         self.uri = source_uri(url)
         self.complete = False
         self._private = PrivateHeaders(url)
@@ -65,23 +67,26 @@ class SiteReader:
             raise self._nothing_read(left_out)
         self.complete = not self._report.has_gaps
 
-    def _set_up(self, stack: ExitStack, recall: Recall) -> Crawl:
+    def visitor(self, stack: ExitStack) -> Visitor:
         settings = self._settings
         browser = stack.enter_context(closing(Browser(settings, self._private)))
         http = stack.enter_context(
             closing(Http(connections=settings.connections, seconds=settings.page_seconds))
         )
-        workers = stack.enter_context(closing(Workers[Outcome](settings.connections)))
         if self._options.render == "always":
             try:
                 browser.start()
             except NoBrowser as error:
                 raise SourceError(f"--render always needs a browser; {error}.") from None
         client = Client(http, self._private, settings)
-        visitor = Visitor(client, browser, self._options, settings, self._wants, self._images)
-        landing = land(self.uri, client, lambda link: visitor.visit(link, recall(link.url)), settings)
+        return Visitor(client, browser, self._options, settings, self._wants, self._images)
+
+    def _set_up(self, stack: ExitStack, recall: Recall) -> Crawl:
+        visitor, settings = self.visitor(stack), self._settings
+        workers = stack.enter_context(closing(Workers[Outcome](settings.connections)))
+        landing = land(self.uri, visitor.client, lambda link: visitor.visit(link, recall(link.url)), settings)
         scope = Scope(scope_folder(self.uri, landing.url, landing.page.visit.links), self._options)
-        return Crawl(landing, scope, visitor, workers, recall, self._report)
+        return Crawl(landing, scope, visitor, workers, recall, self._report, self._known)
 
     def _nothing_read(self, left_out: Counter[str]) -> SourceError:
         if self._report.shells:

@@ -4,8 +4,9 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote, unquote_to_bytes, urlsplit
+from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
+from wellread.core.arguments import query_text
 from wellread.core.errors import SourceError
 from wellread.crawl.urls import normalise
 
@@ -58,6 +59,12 @@ def source_uri(spelling: str) -> str:
     if normal := normalise(url):
         return normal
     raise _malformed(url)
+
+
+def document_uris(spelling: str) -> tuple[str, ...]:
+    """What a user may mean by a document's URI or path, the likeliest first."""
+    path, mark, fragment = spelling.partition("#")
+    return query_text(spelling), source_uri(path or ".") + mark + quote(fragment, "=%"), source_uri(spelling)
 
 
 def local_path(uri: str) -> Path:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wellread import convert, crawl
 from wellread.convert import ocr
@@ -10,16 +10,17 @@ from wellread.core.errors import SourceError, UsageError
 from wellread.core.progress import Notice, Observer
 from wellread.core.reports import AddReport, NothingAdded, Tally
 from wellread.core.settings import Settings
-from wellread.core.sources import Failure, SourceOptions
+from wellread.core.sources import Failure, Reader, SourceOptions
 from wellread.core.users import OWNER
 from wellread.encoders import Embedder
 from wellread.ingest.context_lines import LineWriter
 from wellread.ingest.cutting import Cutting
 from wellread.ingest.embedding import Embedding
 from wellread.ingest.reading import Reading, Workshop
+from wellread.ingest.rounds import Round
 from wellread.llm import ChatModel, check_model_spec
 from wellread.llm.specs import NONE
-from wellread.store import context_lines, sources, table_files, vectors
+from wellread.store import context_lines, failures, sources, table_files, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.keyword_index import KeywordIndex
 from wellread.store.vector_index import VectorIndex
@@ -32,6 +33,8 @@ class Request:
     spelling: str
     options: SourceOptions
     groups: Collection[str] | None = None
+    round: Round | None = None
+    """For a source that the library has, and that is only to be read again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,21 +138,21 @@ class Pipeline:
 def read_source(request: Request, shop: Workshop) -> bool:
     """Whether the source could be read at all. What happened is in the tally."""
     try:
-        _read(request, shop)
+        if request.round:
+            _read_again(request.spelling, request.round, shop)
+        else:
+            _read(request, shop)
     except SourceError as error:
-        shop.tally.failed.append(Failure(crawl.source_uri(request.spelling), str(error)))
+        shop.tally.failed.append(failure := Failure(crawl.source_uri(request.spelling), str(error)))
+        with shop.catalog.write() as db:
+            if source := sources.find(db, failure.uri, OWNER):
+                failures.record(db, source.id, [replace(failure, uri=source.uri)], ())
         return False
     return True
 
 
 def _read(request: Request, shop: Workshop) -> None:
-    reader = crawl.open_reader(
-        request.spelling,
-        request.options,
-        shop.settings,
-        wants=convert.wants,
-        images=ocr.available(shop.settings),
-    )
+    reader = _reader(request.spelling, request.options, shop.settings, Round())
     with shop.catalog.write() as db:
         known = sources.find(db, reader.uri, OWNER)
         source = sources.start_reading(db, known, reader.uri, reader.kind, request.options)
@@ -164,3 +167,28 @@ def _read(request: Request, shop: Workshop) -> None:
         raise
     with shop.catalog.write() as db:
         sources.drop_if_empty(db, source.id)
+
+
+def _read_again(uri: str, round_: Round, shop: Workshop) -> None:
+    """The source is not marked as being read, or a question that names it would wait to finish the work."""
+    with shop.catalog.read() as db:
+        source = sources.find(db, uri, OWNER)
+    if source is None:
+        raise SourceError(f"{uri} was removed from the library; add it again to keep it.")
+    options = source.options
+    if round_.lookout:
+        options = replace(options, max_pages=None, max_depth=None, topic=round_.lookout.topic)
+    reading = Reading(_reader(uri, options, shop.settings, round_), source, shop, round_)
+    reading.run()
+    if source.kind == "site" and round_.is_whole and options.is_limited:
+        beyond = [each.uri for each in reading.unseen() if each.uri not in round_.resting]
+        if beyond:
+            _read_again(uri, Round(round_.allowance, only=beyond), shop)
+
+
+def _reader(spelling: str, options: SourceOptions, settings: Settings, round_: Round) -> Reader:
+    known = round_.resting if round_.lookout else None
+    images = ocr.available(settings) and not round_.lookout
+    return crawl.open_reader(
+        spelling, options, settings, wants=convert.wants, images=images, only=round_.only, known=known
+    )

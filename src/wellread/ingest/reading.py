@@ -1,7 +1,8 @@
 """One pass over one source: convert what is new, cut it, store it, and let go of what has gone."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -12,15 +13,29 @@ from wellread.core.errors import SourceError, Unreadable, Unsupported
 from wellread.core.progress import Observer, Progress
 from wellread.core.reports import Tally
 from wellread.core.settings import Settings
-from wellread.core.sources import Failure, Found, Reader, Remembered, Resource, Skipped, Unchanged, Visit
+from wellread.core.sources import (
+    Failure,
+    Found,
+    Gone,
+    Reader,
+    Remembered,
+    Resource,
+    Skipped,
+    Unchanged,
+    Visit,
+)
+from wellread.crawl.spelling import local_path
 from wellread.ingest.cutting import Cutting
 from wellread.ingest.furniture import SAMPLE, Furniture
-from wellread.store import documents, sources
+from wellread.ingest.rounds import Lookout, Round
+from wellread.store import documents, failures, schedule, sources
 from wellread.store.batches import batches
 from wellread.store.catalog import Catalog
-from wellread.store.sources import KnownResource, Source
+from wellread.store.sources import KnownResource, Source, Unseen
 
 DOCUMENTS_PER_COMMIT = 50  # of one file with many, such as JSON Lines
+# A site that seems to have lost this many pages for each that it has left is likelier down than gutted.
+COLLAPSE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +51,10 @@ class Workshop:
 
 
 class Reading:
-    def __init__(self, reader: Reader, source: Source, shop: Workshop) -> None:
+    def __init__(self, reader: Reader, source: Source, shop: Workshop, round_: Round | None = None) -> None:
         self._reader = reader
+        self._round = round_
+        self._before = shop.tally.documents.copy(), len(shop.tally.failed)
         self._source = source
         self._shop = shop
         self._catalog = shop.catalog
@@ -46,19 +63,35 @@ class Reading:
         self._furniture = Furniture(shop.catalog, source, shop.cutting)
         self._present: set[str] = set()
         self._first_skip: str | None = None
+        self._has_passed_over = False
 
     def run(self) -> None:
-        done, before = 0, self._tally.documents.total() + len(self._tally.failed)
+        done = 0
         with closing(self._reader.read(self._recall)) as everything:
             for found in everything:
                 self._take(found)
                 done += isinstance(found, Resource | Unchanged)
                 self._shop.observer(Progress("Reading", done, self._reader.expected))
         self._tally.notes += self._reader.notes
-        if self._tally.documents.total() + len(self._tally.failed) == before:
+        if not (
+            self._outcomes or self._failed or self._has_passed_over or (self._round and self._round.only)
+        ):
             raise SourceError(self._why_empty())
         self._shop.observer(Progress("Reading", done, done))
         self._finish()
+
+    def unseen(self) -> list[Unseen]:
+        """What the source holds, and this reading did not come to."""
+        with self._catalog.read() as db:
+            return sources.resources_except(db, self._source.id, self._present)
+
+    @property
+    def _outcomes(self) -> Counter[str]:
+        return self._tally.documents - self._before[0]
+
+    @property
+    def _failed(self) -> list[Failure]:
+        return self._tally.failed[self._before[1] :]
 
     def _take(self, found: Found) -> None:
         match found:
@@ -67,6 +100,11 @@ class Reading:
                 return
             case Failure():
                 self._tally.failed.append(found)
+            case Gone(uri):
+                self._drop([known.id for known in [self._known(uri)] if known])
+                self._call_for_crawl()  # it may have moved
+            case Unchanged(uri) if self._round and self._round.passed_over(uri):
+                self._has_passed_over = True
             case Unchanged(uri):
                 if known := self._known(uri):
                     self._confirm(known, known.visit)
@@ -76,22 +114,58 @@ class Reading:
 
     def _take_resource(self, resource: Resource) -> None:
         fingerprint = _fingerprint(resource)
-        known = self._known(resource.uri)
+        known, round_ = self._known(resource.uri), self._round
         if known and self._is_sound(known) and known.fingerprint == fingerprint:
             self._confirm(known, resource.visit)
             return
-        pages_before = self._furniture.pages_seen
+        lookout = round_.lookout if round_ and not known else None
+        if round_ and not (
+            round_.may_read(resource.uri) and (not lookout or self._is_wanted(resource, lookout))
+        ):
+            self._has_passed_over = True
+            return
+        pages_before, changes_before = self._furniture.pages_seen, self._changes
         try:
             self._store(resource, fingerprint)
         except Unsupported as error:
             self._store_nothing(resource, fingerprint, str(error))
         except Unreadable as error:  # whatever it gave last time stays
             self._tally.failed.append(Failure(resource.uri, str(error)))
+            return
+        if known:
+            self._note_check(known, resource.visit, has_changed=self._changes > changes_before)
+        elif lookout:
+            with self._catalog.write() as db:
+                sources.keep_for_gap(db, self._source.id, resource.uri)
         if pages_before < SAMPLE <= self._furniture.pages_seen:  # early, so that little is embedded twice
             self._tally.passages += self._furniture.learn()
 
+    @property
+    def _changes(self) -> int:
+        return self._outcomes.total() - self._outcomes["unchanged"]
+
+    def _is_wanted(self, resource: Resource, lookout: Lookout) -> bool:
+        try:
+            converted = convert.convert(resource, self._shop.settings)
+            return lookout.wants([each for each in converted if isinstance(each, Document)])
+        except Unreadable:
+            return False
+
+    def _note_check(self, known: KnownResource, visit: Visit, has_changed: bool) -> None:
+        with self._catalog.write() as db:
+            sources.note_check(db, known, has_changed)
+        site = "/".join(self._source.uri.split("/")[:3])
+        new_links = set(visit.links) - set(known.visit.links)
+        if any(link.startswith(site) and not self._known(link) for link in new_links):
+            self._call_for_crawl()
+
+    def _call_for_crawl(self) -> None:
+        if self._round and self._round.only:
+            with self._catalog.write() as db:
+                schedule.call_for_reading(db, self._source.id)
+
     def _store(self, resource: Resource, fingerprint: str) -> None:
-        failures = len(self._tally.failed)
+        failed, keep = len(self._tally.failed), self._shop.settings.keep_versions
         kept: set[int] = set()
         groups = batches(map(self._shop.cutting.cut, self._documents(resource)), DOCUMENTS_PER_COMMIT)
         for group, following in pairwise(chain(groups, [[]])):
@@ -99,13 +173,13 @@ class Reading:
                 resource_id = sources.open_resource(db, self._source.id, resource.uri)
                 for cut in group:
                     saved = documents.save(
-                        db, cut, self._source.id, resource_id, self._shop.settings.keep_versions
+                        db, cut, self._source.id, resource_id, keep, is_news=bool(self._source.watched)
                     )
                     kept.add(saved.id)
                     self._tally.documents[saved.outcome] += 1
                     self._tally.passages += saved.passages
                 # With a bad row in it, a file is not done with: the row may be one that we hold.
-                if not following and len(self._tally.failed) == failures:
+                if not following and len(self._tally.failed) == failed:
                     self._tally.documents["removed"] += sources.release(db, resource_id, kept)
                     sources.seal_resource(
                         db, resource_id, fingerprint, self._conversion, resource.visit, None
@@ -130,7 +204,7 @@ class Reading:
 
     def _confirm(self, known: KnownResource, visit: Visit) -> None:
         with self._catalog.write() as db:
-            self._tally.documents["unchanged"] += sources.confirm_resource(db, known.id, visit)
+            self._tally.documents["unchanged"] += sources.confirm_resource(db, known, visit)
         if known.skipped:
             self._skip(known.skipped)
 
@@ -148,11 +222,15 @@ class Reading:
 
     def _recall(self, uri: str) -> Remembered | None:
         known, since = self._known(uri), self._source.reading_since
+        if self._round and not self._round.may_read(uri):
+            return Remembered(known.visit if known else Visit(), current=True)
         if known is None:
             return None
         if not self._is_sound(known):  # with no validators, it is sent again
-            return Remembered(Visit(), current=False)
-        return Remembered(known.visit, current=since is not None and known.checked_at >= since)
+            return Remembered(Visit(label=known.visit.label), current=False)
+        return Remembered(
+            known.visit, current=not self._round and since is not None and known.checked_at >= since
+        )
 
     def _why_empty(self) -> str:
         uri = self._reader.uri
@@ -162,17 +240,40 @@ class Reading:
         return f"Nothing to read in {uri}: {why}. Point wellread at a place that holds documents."
 
     def _finish(self) -> None:
-        if self._reader.complete:
-            with self._catalog.read() as db:
-                gone = sources.resources_except(db, self._source.id, self._present)
-            for batch in batches(gone, DOCUMENTS_PER_COMMIT):
-                with self._catalog.write() as db:
-                    self._tally.documents["removed"] += sources.drop_resources(db, batch)
+        is_whole = not self._round or self._round.is_whole
+        if is_whole and self._reader.complete:
+            self._drop_unseen()
         if self._furniture.pages_seen:
             self._tally.passages += self._furniture.learn()
         self._tally.passages += self._shop.cutting.bring_up_to_date(self._shop.observer, self._source.id)
+        # A site's pages keep their own times. What its crawls are for is to find pages.
+        has_changed = self._changes > (self._outcomes["updated"] if self._reader.kind == "site" else 0)
         with self._catalog.write() as db:
-            sources.finish_reading(db, self._source.id)
+            tried = {uri for uri in self._present if not (self._round and self._round.passed_over(uri))}
+            failures.record(
+                db, self._source.id, self._failed, None if is_whole else {self._source.uri, *tried}
+            )
+            if is_whole:
+                sources.finish_reading(db, self._source, has_changed)
+
+    def _drop_unseen(self) -> None:
+        """What was kept for a gap lies beyond the source's limits, where a reading does not go."""
+        is_site = self._reader.kind == "site"
+        gone = [each.id for each in self.unseen() if not (each.fills_gap and self._may_be_there(each.uri))]
+        if self._round and is_site and len(gone) >= COLLAPSE * len(self._present):
+            raise SourceError(
+                f"{self._source.uri} seems to have lost {len(gone):,} of its pages and may be down, so none "
+                "was removed; if they are really gone, add it again."
+            )
+        self._drop(gone)
+
+    def _may_be_there(self, uri: str) -> bool:
+        return not uri.startswith("file:") or local_path(uri).exists()
+
+    def _drop(self, resource_ids: Sequence[int]) -> None:
+        for batch in batches(resource_ids, DOCUMENTS_PER_COMMIT):
+            with self._catalog.write() as db:
+                self._tally.documents["removed"] += sources.drop_resources(db, batch)
 
 
 def _fingerprint(resource: Resource) -> str:

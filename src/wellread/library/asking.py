@@ -89,7 +89,7 @@ class Asking(Holding):
         sources: Location | Iterable[Location] = (),
         user: User = OWNER,
     ) -> Answer:
-        """A piece in Markdown, with each sentence checked. After an interruption, the same call carries on."""
+        """A piece in Markdown, each sentence checked. After an interruption, the same call carries on."""
         one_of("kind of piece", kind, PieceKind)
         if not query_text(topic):
             raise UsageError("The topic is empty; say what to write about.")

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from datetime import date
-from urllib.parse import quote
 
-from wellread import crawl, doctor, postgres
+from wellread import crawl, doctor, lifecycle, postgres
 from wellread.core.answers import Hit, SearchMode
 from wellread.core.arguments import Location, at_least, moment, one_of, query_text, strings
 from wellread.core.errors import NotFound, UsageError
@@ -112,12 +111,7 @@ class Holding(Parts):
     def show(self, location: Location, *, user: User = OWNER) -> StoredDocument:
         """A document as it was read, by its URI or path."""
         [spelling] = strings("document", location)
-        path, mark, fragment = spelling.partition("#")
-        uris = (
-            query_text(spelling),
-            crawl.source_uri(spelling),
-            crawl.source_uri(path or ".") + mark + quote(fragment, "=%"),
-        )
+        uris = crawl.document_uris(spelling)
         with self._catalog.read() as db:
             found = next(filter(None, (documents.show(db, uri, user) for uri in uris)), None)
         if found is None:
@@ -137,11 +131,11 @@ class Holding(Parts):
         with self._catalog.read() as db:
             embedder = vectors.embedder_in_use(db) or self._embedder.name
             return Status(
-                sources=sources.overview(db, user),
+                sources=sources.overview(db, user, self._means.usual),
                 documents=documents.count(db, user),
                 passages=passages.count(db, user),
                 unembedded=vectors.count_unembedded(db, embedder, user),
-                state="IDLE",
+                state=lifecycle.state_of(self._catalog, user),
             )
 
     def doctor(self, *, retry_models: bool = False) -> list[Check]:

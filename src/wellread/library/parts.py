@@ -19,12 +19,14 @@ from wellread.encoders import open_checker, open_embedder, open_reader, open_rer
 from wellread.ingest.pipeline import Pipeline
 from wellread.llm import open_chat_model
 from wellread.runner import Runner
+from wellread.search.lessons import LessonsInForce
 from wellread.search.searcher import Searcher
 from wellread.store import sources, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
 from wellread.store.vector_index import VectorIndex
+from wellread.upkeep.work import Means
 
 
 class Parts:
@@ -62,6 +64,10 @@ class Parts:
             self._observer,
             lambda: self._lineup.get(self._settings.model),
         )
+        self._lessons = LessonsInForce(self._catalog, self._embedder.name)
+        self._means = Means(
+            self._catalog, self._settings, self._pipeline, self._runner, self._judge, self._searcher
+        )
         if check_embedder and (mismatch := self._embedder_mismatch()):
             self.close()
             raise StorageError(mismatch)
@@ -84,7 +90,9 @@ class Parts:
     def _searcher(self, user: User, filters: Filters) -> Searcher:
         self._refuse_other_embedder()
         indexes = self._catalog, self._keywords, self._vectors
-        return Searcher(*indexes, self._embedder, self._reranker, self._settings, user, filters)
+        return Searcher(
+            *indexes, self._embedder, self._reranker, self._settings, user, filters, self._lessons
+        )
 
     def _find_sources(self, spellings: Sequence[str], user: User) -> list[sources.Source]:
         found = []

@@ -1,7 +1,7 @@
 """Search, from a query to ranked evidence that says why it is there."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from wellread.core.answers import Evidence, SearchMode, Why
@@ -12,15 +12,18 @@ from wellread.search.definitions import defining
 from wellread.search.fusion import DEPTH, Scores, best_first, fuse
 from wellread.search.grading import Grading
 from wellread.search.hops import ROOTS, Chain, Walk
+from wellread.search.lessons import FLOOR, Lessons, Nudges, covers, missing, reranked
 from wellread.search.matching import Matches
 from wellread.search.query import parse
 from wellread.search.question import Question
 from wellread.search.shelf import Shelf
+from wellread.search.signals import chance
 from wellread.search.unknown import unknown_names
 from wellread.store import access
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
+from wellread.store.lessons import About
 from wellread.store.postings import Postings
 from wellread.store.vector_index import VectorIndex
 
@@ -28,6 +31,8 @@ REPEAT_KEEPS = 0.05  # of its score, for each better passage from the same secti
 _QUOTED_LEAD = 3.0  # in fused score: more than any other passage can make up
 _ANY_NUMBER = 10**9
 _DEEPER = (1, 8)
+_NUDGED = 20  # results that ratings may reorder
+_FETCHED = 2  # preferred sources that are looked into, when search has missed them
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +54,33 @@ class Searcher:
     settings: Settings
     user: User
     filters: Filters = field(default_factory=Filters)
+    lessons: Callable[[], Lessons] = Lessons
 
     def search(self, query: str, k: int, mode: SearchMode) -> list[Evidence]:
+        if mode != "auto" or not (nudges := self.advice(query, "place")):
+            return self._unlearned(query, k, mode)
+        found = self._unlearned(query, max(k, _NUDGED), mode)
+        for target in missing([item.uri for item in found], nudges)[:_FETCHED]:
+            found += self._best_at(target, query)
+        return reranked(found, nudges)[:k]
+
+    def advice(self, query: str, about: About) -> Nudges:
+        """What the ratings of similar questions say."""
+        if not (query.strip() and about in (lessons := self.lessons()).topics):
+            return {}
+        return lessons.nudges(lessons.near(self.embedder.embed_query(query)), about)
+
+    def _best_at(self, target: str, query: str) -> list[Evidence]:
+        """Within whatever the search is already confined to."""
+        for place in dict.fromkeys([target, target.partition("#")[0]]):
+            within = replace(self, filters=replace(self.filters, beneath=place))
+            if found := [
+                item for item in within._unlearned(query, _NUDGED, "auto") if covers(target, item.uri)
+            ]:
+                return [replace(found[0], score=chance(FLOOR))]
+        return []
+
+    def _unlearned(self, query: str, k: int, mode: SearchMode) -> list[Evidence]:
         """If copies of a few passages fill the indexes' lists, it looks deeper."""
         found: list[Evidence] = []
         k = min(k, _ANY_NUMBER)

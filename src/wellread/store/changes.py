@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import Connection, func, insert, select
 
-from wellread.store.schema import changes, now
+from wellread.core.clock import now
+from wellread.store.schema import changes
 
 ChangeKind = Literal["stored", "removed", "embedded"]
 TEXT_CHANGES: tuple[ChangeKind, ...] = ("stored", "removed")
@@ -43,6 +45,11 @@ def latest(db: Connection, kinds: tuple[ChangeKind, ...]) -> Watermark:
         last = db.execute(_LAST.where(changes.c.kind.in_(kinds))).first()
         known = db.info[kinds] = end, Watermark(last.id, last.at.isoformat()) if last else Watermark()
     return known[1]
+
+
+def last_text_at(db: Connection) -> datetime | None:
+    mark = latest(db, TEXT_CHANGES)
+    return datetime.fromisoformat(mark.at) if mark.at else None
 
 
 def count_after(db: Connection, change: int, kinds: tuple[ChangeKind, ...]) -> int:

@@ -8,19 +8,21 @@ from urllib.parse import urldefrag
 
 from sqlalchemy import Connection, Row, bindparam, delete, exists, func, insert, select, update
 
+from wellread.core.clock import now
 from wellread.core.documents import Document, Passage
 from wellread.core.reports import StoredDocument
 from wellread.core.users import User
-from wellread.store import changes, context_lines, passages, tables
+from wellread.store import changes, context_lines, passages, revisions, schema, tables
 from wellread.store.access import may_see, may_see_source
-from wellread.store.schema import citations, documents, holdings, now, resources, sources, versions
+from wellread.store.filters import at_or_beneath
+from wellread.store.schema import citations, documents, holdings, resources, sources, versions
 
 Outcome = Literal["added", "updated", "unchanged"]
 
 _CURRENT = documents.join(versions, versions.c.id == documents.c.version_id)
 _CITED = exists().where(citations.c.version_id == versions.c.id)
 _BY_URI = (
-    select(documents.c.id, documents.c.cutting, versions.c.digest)
+    select(documents.c.id, documents.c.version_id, versions.c.digest)
     .outerjoin(versions, versions.c.id == documents.c.version_id)
     .where(documents.c.uri == bindparam("uri"))
 )
@@ -51,8 +53,10 @@ class Saved:
     passages: int
 
 
-def save(db: Connection, cut: Cut, source_id: int, resource_id: int, keep_versions: int) -> Saved:
-    """Make this the document's current version, unless it already is."""
+def save(
+    db: Connection, cut: Cut, source_id: int, resource_id: int, keep_versions: int, is_news: bool
+) -> Saved:
+    """Make this the document's current version, unless it already is. A source's first ones are no news."""
     document, digest = cut.document, _digest(cut.document)
     known = db.execute(_BY_URI, {"uri": document.uri}).first()
     if known:
@@ -68,6 +72,8 @@ def save(db: Connection, cut: Cut, source_id: int, resource_id: int, keep_versio
     if known and known.digest == digest:
         return Saved(document_id, "unchanged", 0)
 
+    if known or is_news:
+        revisions.log(db, document_id, known.version_id if known else None, document)
     version_id = _add_version(db, document_id, document, digest)
     db.execute(_UPDATE_DOCUMENT, {"key": document_id, "version_id": version_id, "cutting": cut.cutting})
     if known:
@@ -147,6 +153,28 @@ def show(db: Connection, uri: str, user: User) -> StoredDocument | None:
         if row := db.execute(visible.where(documents.c.uri == spelling)).first():
             return _stored(db, row, user)
     return None
+
+
+def any_at(db: Connection, uri: str, user: User) -> bool:
+    """Whether a section, a document, or a folder of documents is there."""
+    page, _, anchor = uri.partition("#")
+    has_section = (documents.c.uri == page) & exists().where(
+        schema.passages.c.document_id == documents.c.id, schema.passages.c.anchor == anchor
+    )
+    is_visible = documents.c.version_id.is_not(None) & may_see(user, documents.c.id)
+    return (
+        db.scalar(select(documents.c.id).where(is_visible, at_or_beneath(uri) | has_section).limit(1))
+        is not None
+    )
+
+
+def of_record(db: Connection, record_id: str, user: User) -> str | None:
+    """The URI of the one document with that id."""
+    found = select(documents.c.uri).where(
+        documents.c.record_id == record_id, documents.c.version_id.is_not(None)
+    )
+    uris = db.scalars(found.where(may_see(user, documents.c.id)).limit(2)).all()
+    return str(uris[0]) if len(uris) == 1 else None
 
 
 def count(db: Connection, user: User) -> int:

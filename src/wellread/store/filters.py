@@ -26,6 +26,8 @@ class Filters:
     types: tuple[str, ...] = ()
     since: datetime | None = None
     until: datetime | None = None
+    beneath: str | None = None
+    """The URI of a document, or of a folder or site."""
 
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:
@@ -49,7 +51,17 @@ class Filters:
             found.append(or_(*map(_at_path, self.paths)))
         if self.sources:
             found.append(held_by(self.sources))
+        if self.beneath:
+            found.append(at_or_beneath(self.beneath))
         return found
+
+
+def at_or_beneath(uri: str) -> ColumnElement[bool]:
+    """On `documents`."""
+    inside = (
+        documents.c.uri.startswith(start, autoescape=True) for start in (f"{uri}#", f"{uri.rstrip('/')}/")
+    )
+    return or_(documents.c.uri == uri, *inside)
 
 
 def held_by(source_uris: Collection[str]) -> ColumnElement[bool]:

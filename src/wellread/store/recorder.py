@@ -1,6 +1,9 @@
 """Stores a run's events as they happen, without ever holding up its answer for long."""
 
+from collections.abc import Callable
 from contextlib import suppress
+
+from sqlalchemy import Connection
 
 from wellread.core.errors import StorageError
 from wellread.core.events import Event, Finished, ModelFinished, Started, ToolFinished, Understood, Wrote
@@ -22,6 +25,11 @@ class Recorder:
         self._user = user
         self._observer = observer
         self._unsaved: list[Event] = []
+        self._deferred: list[Callable[[Connection], None]] = []
+
+    def defer(self, write: Callable[[Connection], None]) -> None:
+        """It is made with the next commit, after that commit's events."""
+        self._deferred.append(write)
 
     def record(self, event: Event) -> Event:
         self._unsaved.append(event)
@@ -35,7 +43,7 @@ class Recorder:
 
     def flush(self) -> None:
         """Store what a run did before it failed or was cancelled. After a finished run, there is nothing."""
-        if unsaved := self._without_text():
+        if (unsaved := self._without_text()) or self._deferred:
             self._save_last(unsaved, "trace")
 
     def _without_text(self) -> list[Event]:
@@ -46,9 +54,13 @@ class Recorder:
         try:
             self._save(events, LAST_PATIENCE_SECONDS)
         except StorageError as error:
+            self._deferred = []
             self._observer(Notice(f"The {what} was not stored. {error}"))
 
     def _save(self, events: list[Event], patience: float) -> None:
         with self._catalog.write(patience) as db:
             for event in events:
                 runs.record(db, self._run_id, self._user, event)
+            for write in self._deferred:
+                write(db)
+        self._deferred = []

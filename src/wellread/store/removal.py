@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, exists, select, update
 
-from wellread.store import changes
+from wellread.store import changes, revisions
 from wellread.store.batches import batches
 from wellread.store.schema import (
     citations,
@@ -16,6 +16,7 @@ from wellread.store.schema import (
     run_documents,
     runs,
     sources,
+    stale_answers,
     versions,
 )
 
@@ -24,10 +25,14 @@ _HELD = exists().where(holdings.c.document_id == documents.c.id, holdings.c.reso
 
 def retire_unheld(db: Connection, document_ids: Sequence[int]) -> None:
     """Those that no source holds any more leave every index. Their versions stay, for earlier answers."""
-    unheld = update(documents).where(
+    unheld = select(documents.c.id, documents.c.version_id).where(
         documents.c.id.in_(document_ids), documents.c.version_id.is_not(None), ~_HELD
     )
-    retired = list(db.scalars(unheld.values(version_id=None, cutting=None).returning(documents.c.id)))
+    retired = []
+    for document_id, version_id in db.execute(unheld).all():
+        revisions.log(db, document_id, version_id, None)
+        retired.append(document_id)
+    db.execute(update(documents).where(documents.c.id.in_(retired)).values(version_id=None, cutting=None))
     db.execute(delete(passages).where(passages.c.document_id.in_(retired)))
     db.execute(delete(data_tables).where(data_tables.c.document_id.in_(retired)))
     changes.log(db, "removed", retired)
@@ -61,5 +66,7 @@ def _purge(db: Connection, document_ids: list[int]) -> None:
     may_hold_them = (runs.c.status != "answered") | runs.c.id.in_(unpinned)
     db.execute(delete(runs).where(runs.c.id.in_(cited) | (runs.c.id.in_(saw) & may_hold_them)))
     db.execute(delete(events).where(events.c.run_id.in_(saw), events.c.type.not_in(["started", "finished"])))
+    db.execute(delete(stale_answers).where(stale_answers.c.run_id.in_(saw)))
+    db.execute(update(runs).where(runs.c.id.in_(saw)).values(checked_to=0))
     db.execute(delete(documents).where(documents.c.id.in_(document_ids)))
     changes.log(db, "removed", document_ids)

@@ -7,11 +7,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, true, update
 
 from wellread.core.answers import Answer
+from wellread.core.clock import now
 from wellread.core.errors import NotFound, UsageError
 from wellread.core.events import Event, Finished, ModelFinished, Started, ToolFinished, Understood
 from wellread.core.users import User
+from wellread.store import revisions
 from wellread.store.access import may_see
-from wellread.store.schema import changes, citations, documents, events, now, run_documents, runs, versions
+from wellread.store.schema import changes, citations, documents, events, run_documents, runs, versions
 from wellread.text.terms import key_terms, terms
 
 _MADE_FROM_EARLIER_TURNS = ("follow_up", "summary", "rework")
@@ -21,11 +23,12 @@ _OWN_QUESTIONS = 50  # how far back a word is sought among those that the user t
 def record(db: Connection, run_id: str, user: User, event: Event) -> None:
     if isinstance(event, Started):
         row = {"session": event.session, "user_name": user.name, "question": event.question}
-        db.execute(insert(runs).values(id=run_id, status="running", started_at=now(), **row))
+        since = {"started_at": now(), "checked_to": revisions.latest(db)}
+        db.execute(insert(runs).values(id=run_id, status="running", by_agent=event.by_agent, **row, **since))
     elif db.scalar(select(runs.c.status).where(runs.c.id == run_id)) != "running":
         return  # its source was removed meanwhile, and nothing of that may be written back
     elif not _note_origins(db, run_id, event):
-        db.execute(delete(runs).where(runs.c.id == run_id))
+        erase(db, run_id)
         return
     elif isinstance(event, Finished):
         _finish(db, event.answer)
@@ -75,7 +78,7 @@ def trace(db: Connection, run_id: str, user: User) -> list[Event]:
 
 def find(db: Connection, prefix: str | None, user: User) -> str:
     """The id of the one run that begins so, or without a prefix of the user's own latest."""
-    wanted = runs.c.id.startswith(prefix, autoescape=True) if prefix else runs.c.user_name == user.name
+    wanted = runs.c.id.startswith(prefix, autoescape=True) if prefix else asked_by(user)
     latest = select(runs.c.id).where(wanted, readable(user)).order_by(runs.c.started_at.desc())
     found = db.scalars(latest.limit(2)).all()
     if not found and prefix:
@@ -85,6 +88,15 @@ def find(db: Connection, prefix: str | None, user: User) -> str:
     if prefix and len(found) > 1:
         raise UsageError(f"Several answers begin with {prefix!r}; give more of the id.")
     return str(found[0])
+
+
+def asked_by(user: User) -> ColumnElement[bool]:
+    """And not by the agent in their name."""
+    return (runs.c.user_name == user.name) & ~runs.c.by_agent
+
+
+def erase(db: Connection, run_id: str) -> None:
+    db.execute(delete(runs).where(runs.c.id == run_id))
 
 
 def readable(user: User) -> ColumnElement[bool]:
@@ -105,11 +117,9 @@ def _note_origins(db: Connection, run_id: str, event: Event) -> bool:
     """Note whose text the event may hold. False if some of that has been erased since it was read."""
     match event:
         case ToolFinished(evidence=evidence, origins=origins):
-            return _note_versions(
-                db, run_id, {*origins, *(each.pin.version for each in evidence if each.pin)}
-            )
+            return note_versions(db, run_id, {*origins, *(each.pin.version for each in evidence if each.pin)})
         case Finished(answer):  # a reworked answer cites without searching
-            _note_versions(db, run_id, {each.pin.version for each in answer.citations if each.pin})
+            note_versions(db, run_id, {each.pin.version for each in answer.citations if each.pin})
             if not any(step.tool_name for step in answer.steps) and not all(c.pin for c in answer.citations):
                 return _note_borrowed(db, run_id, answer.text)
         case Understood(question, summary):
@@ -119,7 +129,7 @@ def _note_origins(db: Connection, run_id: str, event: Event) -> bool:
     return True
 
 
-def _note_versions(db: Connection, run_id: str, pinned: set[int]) -> bool:
+def note_versions(db: Connection, run_id: str, pinned: set[int]) -> bool:
     owners = db.scalars(select(versions.c.document_id).where(versions.c.id.in_(pinned))).all()
     _note(db, run_id, owners)
     return len(owners) == len(pinned)
@@ -145,7 +155,7 @@ def _note(db: Connection, run_id: str, document_ids: Iterable[int]) -> None:
 
 
 def _finish(db: Connection, answer: Answer) -> None:
-    db.execute(update(runs).where(runs.c.id == answer.id).values(status=answer.status))
+    db.execute(update(runs).where(runs.c.id == answer.id).values(status=answer.status, risk=answer.risk))
     db.execute(delete(citations).where(citations.c.run_id == answer.id))  # from when it waited for approval
     for citation in answer.citations:
         row = insert(citations).values(run_id=answer.id, n=citation.n, kind=citation.kind, uri=citation.uri)

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Column,
     DateTime,
     Dialect,
+    Float,
     ForeignKey,
     Integer,
     LargeBinary,
@@ -17,9 +18,10 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
 )
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # Named constraints can be altered by later migrations.
 metadata = MetaData(
@@ -45,10 +47,6 @@ class Moment(TypeDecorator[datetime]):
         return value.replace(tzinfo=UTC) if value else None
 
 
-def now() -> datetime:
-    return datetime.now(UTC)
-
-
 def _numbered(name: str, *columns: Column[Any] | UniqueConstraint) -> Table:
     """Ids are never used twice, so a stale index or pin cannot point at a stranger."""
     return Table(name, metadata, Column("id", Integer, primary_key=True), *columns, sqlite_autoincrement=True)
@@ -59,6 +57,14 @@ def _owner(name: str, table: str, *, key: bool = False, index: bool = True) -> C
     return Column(
         name, ForeignKey(f"{table}.id", ondelete="CASCADE"), primary_key=key, nullable=False, index=index
     )
+
+
+def _timing() -> list[Column[Any]]:
+    """What has been seen of how often something changes (see `Timing`), and when it is next due."""
+    seen = [
+        Column(name, Float, nullable=False, server_default="0") for name in ("quiet", "changes", "changing")
+    ]
+    return [*seen, Column("pace", Float, nullable=False, server_default="1")]  # times `refresh_days`
 
 
 properties = Table(
@@ -79,6 +85,9 @@ sources = _numbered(
     Column("added_at", Moment, nullable=False),
     Column("reading_since", Moment),  # set while a reading is unfinished
     Column("read_at", Moment),
+    *_timing(),
+    Column("called_at", Moment),  # when it was noticed to need a reading, whatever its pace
+    Column("signature", Text),  # of a folder's listing, as it was last watched
 )
 source_groups = Table(
     "source_groups",
@@ -95,7 +104,18 @@ resources = _numbered(
     Column("skipped", Text),
     Column("visit", JSON),
     Column("checked_at", Moment, nullable=False),
+    *_timing(),
+    Column("fills_gap", Boolean, nullable=False, server_default=false()),  # it is beyond the source's limits
     UniqueConstraint("source_id", "uri"),
+)
+failures = Table(
+    "failures",
+    metadata,
+    _owner("source_id", "sources", key=True, index=False),
+    Column("uri", Text, primary_key=True),
+    Column("reason", Text, nullable=False),
+    Column("is_given_up", Boolean, nullable=False),
+    Column("at", Moment, nullable=False),
 )
 documents = _numbered(
     "documents",
@@ -122,6 +142,14 @@ versions = _numbered(
     Column("first_line", Integer),
     Column("fetched_at", Moment, nullable=False),
     Column("markdown", Text, nullable=False),  # last, so that reading the rest does not page through it
+)
+revisions = _numbered(  # what changed at the source, for people to read
+    "revisions",
+    _owner("document_id", "documents"),
+    Column("kind", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("sections", JSON, nullable=False),
+    Column("at", Moment, nullable=False, index=True),
 )
 
 # What the current version of each document holds.
@@ -190,6 +218,9 @@ runs = Table(
     Column("question", Text, nullable=False),
     Column("status", Text, nullable=False),  # running, or the answer's
     Column("started_at", Moment, nullable=False),
+    Column("by_agent", Boolean, nullable=False, server_default=false()),
+    Column("risk", Float),
+    Column("checked_to", Integer, nullable=False, server_default="0"),  # the last revision that it has met
 )
 events = Table(
     "events",
@@ -217,6 +248,26 @@ citations = Table(
     Column("span_start", Integer),
     Column("span_end", Integer),
 )
+stale_answers = Table(
+    "stale_answers",
+    metadata,
+    _owner("run_id", "runs", key=True, index=False),
+    Column("claims", JSON, nullable=False),
+)
+gaps = Table(
+    "gaps",
+    metadata,
+    _owner("run_id", "runs", key=True, index=False),
+    Column("question", Text, nullable=False),  # as it stands alone
+    Column("reason", Text, nullable=False),
+    Column("tries", Integer, nullable=False),
+    Column("tried_at", Moment),  # when the sources were last searched for it
+    Column("asked_at", Moment, nullable=False),  # last, by anyone
+    Column("closed_by", ForeignKey("runs.id", ondelete="SET NULL"), index=True),
+)
+
+# What has been learnt.
+
 feedback = _numbered(
     "feedback",
     _owner("run_id", "runs"),
@@ -225,6 +276,30 @@ feedback = _numbered(
     Column("comment", Text),
     Column("preferred_uri", Text),
     Column("at", Moment, nullable=False),
+    Column("is_set_aside", Boolean, nullable=False, server_default=false()),  # its lesson was rolled back
+)
+lessons = _numbered(
+    "lessons",
+    Column("status", Text, nullable=False),
+    Column("feedback_to", Integer, nullable=False),  # the last rating that it has met
+    Column("embedder", Text, nullable=False),
+    Column("replay", JSON, nullable=False),
+    Column("at", Moment, nullable=False),
+)
+adjustments = Table(  # what one lesson takes from one rating
+    "adjustments",
+    metadata,
+    _owner("lesson_id", "lessons", key=True, index=False),
+    _owner("feedback_id", "feedback", key=True),
+    Column("vector", LargeBinary, nullable=False),  # of the question; little-endian float16
+    Column("votes", JSON, nullable=False),
+)
+skills = _numbered(
+    "skills",
+    _owner("run_id", "runs"),
+    Column("question", Text, nullable=False),
+    Column("plan", JSON, nullable=False),
+    Column("uses", Integer, nullable=False),
 )
 memories = _numbered(
     "memories",
@@ -232,13 +307,36 @@ memories = _numbered(
     Column("kind", Text, nullable=False),
     Column("text", Text, nullable=False),
     Column("at", Moment, nullable=False),
+    Column("about", Text, nullable=False, server_default=""),
 )
-goals = _numbered(
+
+# What the agent has set out to do.
+
+goals = Table(
     "goals",
+    metadata,
+    Column("id", Text, primary_key=True),
     Column("kind", Text, nullable=False),
-    Column("subject", JSON, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("key", Text, unique=True),  # while one of the agent's own is open, so that it is set only once
+    Column("source_id", ForeignKey("sources.id", ondelete="CASCADE"), index=True),
+    Column("run_id", ForeignKey("runs.id", ondelete="CASCADE"), index=True),
     Column("set_by_agent", Boolean, nullable=False),
     Column("priority", Integer, nullable=False),
+    Column("status", Text, nullable=False, index=True),
     Column("state", Text, nullable=False),
+    Column("failures", Integer, nullable=False),
     Column("due_at", Moment, nullable=False),
+    Column("moved_at", Moment, nullable=False, index=True),
+    Column("plan", JSON, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("reflection", Text, nullable=False),
+)
+transitions = _numbered(
+    "transitions",
+    _owner("goal_id", "goals"),
+    Column("state", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("seconds", Float),
+    Column("cause", Text),
 )

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Connection, and_, func, select
 from wellread.core.events import Finished, Understood
 from wellread.core.sessions import History, Session, Turn
 from wellread.core.users import User
-from wellread.store.runs import readable, revived
-from wellread.store.schema import events, runs
+from wellread.store.runs import asked_by, readable, revived
+from wellread.store.schema import events, runs, stale_answers
 
 MOST_TURNS = 40
 """That are read at once. They are summarised long before there are so many."""
@@ -30,8 +30,9 @@ def history(db: Connection, session: str, user: User, before: str) -> History:
 
 
 def answered(db: Connection, user: User, most: int) -> list[tuple[Turn, datetime]]:
-    """The user's own latest answered turns, in any session, each with when it was asked."""
+    """The user's own latest answered turns that still hold, in any session, each with when it was asked."""
     among = and_(_finished_by(user), readable(user), runs.c.status == "answered")
+    among &= runs.c.id.not_in(select(stale_answers.c.run_id))
     latest = select(runs.c.id, runs.c.started_at).where(among).order_by(runs.c.started_at.desc()).limit(most)
     asked_at = {run.id: run.started_at for run in db.execute(latest)}
     return [(turn, asked_at[turn.id]) for turn in _latest_turns(db, runs.c.id.in_(asked_at), most)]
@@ -50,7 +51,7 @@ def overview(db: Connection, user: User) -> list[Session]:
 
 
 def _finished_by(user: User) -> ColumnElement[bool]:
-    return and_(runs.c.user_name == user.name, runs.c.status != "running")
+    return and_(asked_by(user), runs.c.status != "running")
 
 
 def _latest_summary(db: Connection, among: ColumnElement[bool]) -> tuple[str, int]:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from wellread import calculation
+from wellread.agent import remembering
 from wellread.agent.actions import AskClarification, CallTool, Respond
 from wellread.agent.clarifying import rivals
 from wellread.agent.kinds import difficulty_of, kind_of
 from wellread.agent.outcomes import Outcome
 from wellread.agent.parts import sides_of
 from wellread.agent.planners import signs
+from wellread.agent.planners.advised import BY_RATINGS
 from wellread.agent.planners.bearings import Crossing
 from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.moves import Moves
@@ -19,6 +21,8 @@ from wellread.agent.planners.research import Research
 from wellread.agent.planners.routing import Route, Router
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.events import Decided
+from wellread.memory import Memories
+from wellread.search.lessons import better_model
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,7 @@ class Auto:
     research: Research
     react: React
     may_ask_back: bool
+    memories: Memories
 
     def moves(self, notes: Scratchpad) -> Moves[None]:
         routes = yield from Router(self.errands).routes(notes.question)
@@ -34,8 +39,12 @@ class Auto:
         reason = f"it has {len(routes)} parts" if routes[1:] else first.reason
         yield Decided("route", first.place if len(places) == 1 else "several", reason)
         if not routes[1:] and (choices := self._rivals(first)):
-            yield Decided("evidence", "ask back", f"it fits {len(choices)} things equally well")
-            yield AskClarification(choices)
+            if not (meant := remembering.choice_among(choices, self.memories)):
+                yield Decided("evidence", "ask back", f"it fits {len(choices)} things equally well")
+                yield AskClarification(choices)
+                return
+            yield Decided("evidence", f"ask “{choices[meant]}”", f"the user has told of {meant}")
+            routes = [(yield from Router(self.errands).route(choices[meant]))]
         difficulty = yield from self._choose_model(notes.question, routes)
         if starts_there := bool(difficulty) and self.errands.models.is_strong:
             yield Decided("strategy", "react", f"there is a strong model, and {difficulty}")
@@ -53,6 +62,7 @@ class Auto:
 
     def _rivals(self, route: Route) -> dict[str, str]:
         may_ask = self.may_ask_back and route.place == "documents" and not sides_of(route.request)
+        may_ask &= not remembering.recalled(self.errands.notes).answers
         return rivals(route.dossier) if may_ask and route.dossier else {}
 
     def _choose_model(self, question: str, routes: Sequence[Route]) -> Moves[str | None]:
@@ -60,7 +70,10 @@ class Auto:
         models, kind, first = self.errands.models, kind_of(question), routes[0]
         difficulty = difficulty_of(question, len(routes), bool(first.dossier and first.dossier.follows_hops))
         difficulty = "it needs several tools" if first.place == "several" else difficulty
-        if kind == "factual" and not difficulty:
+        advised = better_model(self.errands.advice(question, "model")) if models.can_escalate else None
+        if advised:
+            yield from (models.escalate if advised == "strong" else models.keep)(BY_RATINGS)
+        elif kind == "factual" and not difficulty:
             yield from models.keep("the question is factual and easy")
         else:
             yield from models.escalate(f"the question is {kind}" + f", and {difficulty}" * bool(difficulty))

@@ -17,6 +17,8 @@ from wellread.agent.scratchpad import Scratchpad, is_text
 from wellread.agent.tools import Toolbox
 from wellread.core.events import ToolFinished
 from wellread.core.settings import Settings
+from wellread.search.lessons import Nudges
+from wellread.store.lessons import About
 
 if TYPE_CHECKING:
     from wellread.sql.tables import Tables
@@ -38,6 +40,8 @@ class Errands:
     settings: Settings
     unknown_names: Callable[[str], Sequence[str]]
     """Those in a text that nothing in the library has."""
+    advice: Callable[[str, About], Nudges]
+    """What the ratings of questions like this one say."""
 
     def run(self, call: CallTool) -> Moves[Outcome]:
         words = [each for each in call.arguments.values() if isinstance(each, str | int | float)]

@@ -1,7 +1,8 @@
 """The model writes a whole plan, and a better one if that is not valid or a step of it fails."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import get_args
 
 from wellread.agent import prompts
@@ -14,10 +15,12 @@ from wellread.agent.planners.errands import Errands
 from wellread.agent.planners.moves import Moves
 from wellread.agent.plans.following import Following
 from wellread.agent.plans.reading import read_plan
+from wellread.agent.plans.skills import from_skills
 from wellread.agent.plans.validating import faults_of
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.errors import UsageError
 from wellread.core.events import Planned
+from wellread.core.learning import Skill
 from wellread.core.plans import Plan, Test
 from wellread.llm import Message, Misfit, Schema, parse_reply
 
@@ -30,6 +33,7 @@ MOST_SMALL_STEPS = 4
 class Planning:
     errands: Errands
     budget: Budget
+    skills: Callable[[], Sequence[Skill]] = tuple
 
     def moves(self, notes: Scratchpad) -> Moves[None]:
         if plan := notes.task.plan:
@@ -61,6 +65,11 @@ class Planning:
 
     def _valid_plan(self, notes: Scratchpad, pad: list[Message], tried: list[Planned]) -> Moves[Plan | None]:
         """It adds to `pad` and `tried`."""
+        if not tried and (planned := self._from_skill(notes)) and planned.plan:
+            tried.append(planned)
+            yield notes.record(planned)
+            pad.append(Message("assistant", json.dumps({"steps": asdict(planned.plan)["steps"]})))
+            return planned.plan
         models, schema = self.errands.models, self._schema(notes.question)
         yield from models.escalate("it is to write a plan")
         while len(tried) < MOST_PLANS:
@@ -81,6 +90,13 @@ class Planning:
                 return planned.plan
             pad.append(_again(planned.faults))
         return None
+
+    def _from_skill(self, notes: Scratchpad) -> Planned | None:
+        """A run that is resumed begins as it began before."""
+        if first := next((each for each in notes.earlier if isinstance(each, Planned)), None):
+            return first if first.skill is not None else None
+        found = from_skills(notes.question, self.skills())
+        return Planned(found[1], skill=found[0].id) if found and not self._faults(found[1]) else None
 
     def _faults(self, plan: Plan) -> list[str]:
         """A user may also call the tools that a model leaves to errands."""

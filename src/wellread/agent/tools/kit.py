@@ -49,9 +49,12 @@ def equip(task: Started, searcher: Searcher, own: OwnTools) -> tuple[Toolbox, "T
         *allowed(table_tools(tables) if tables else []),
         *beyond_its_sources(web_tools(searcher, settings, task.question)),
         *allowed(calculation_tools(settings)),
-        *beyond_its_sources(recall_tools(searcher)),
+        *beyond_its_sources([] if task.by_agent else recall_tools(searcher)),
     ]
-    toolbox = Toolbox(tools, lambda: beyond_its_sources(own.load()), settings.tool_seconds)
+    # With nobody there to see it, the agent calls none of the user's own tools.
+    toolbox = Toolbox(
+        tools, lambda: beyond_its_sources([] if task.by_agent else own.load()), settings.tool_seconds
+    )
     return toolbox, tables if toolbox.has("sql") else None
 
 

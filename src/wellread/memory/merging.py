@@ -1,0 +1,77 @@
+"""How something newly told stands to what is already remembered. Where in doubt, both are kept."""
+
+import re
+from typing import Literal
+
+from wellread.core.learning import Memory
+from wellread.memory.telling import Told
+from wellread.text.terms import key_terms, terms
+
+Bearing = Literal["repeats", "extends", "replaces"]
+
+_DENIAL = re.compile(r"\b(?:not|never|no longer|no more|stopped)\b|n['’]t\b", re.IGNORECASE)
+_EMPTY = frozenset(
+    terms("now actually really always still only not never no longer more don doesn isn please from stopped")
+)
+# Each has one value at a time, which "I use" does not.
+_HAS_ONE_VALUE = re.compile(
+    r"(call me|I live in|I work (?:at|for)|I(?:['’]m| am) based in)\b|(.+?) (?:is|are|should be|must be) ",
+    re.IGNORECASE,
+)
+_OPPOSITES = [
+    (frozenset(terms(one)), frozenset(terms(other)))
+    for one, other in (
+        ("short shorter brief concise terse", "long longer detailed thorough"),
+        ("formal", "casual informal"),
+        ("simple", "technical"),
+        ("metric", "imperial"),
+    )
+]
+
+
+def bearing_on(told: Told, old: Memory) -> Bearing | None:
+    new_terms, old_terms = _said(told.text), _said(old.text)
+    if told.about and old.about and _said(told.about) != _said(old.about):
+        is_about_both = bool(new_terms & _said(old.about) and old_terms & _said(told.about))
+        return "replaces" if is_about_both and _subject(told.text) == (_subject(old.text) or None) else None
+    is_denied = is_denial(told.text) != is_denial(old.text)
+    if new_terms == old_terms:
+        return "replaces" if is_denied else "repeats"
+    if not is_denied and min(len(new_terms), len(old_terms)) > 1:
+        if new_terms < old_terms:
+            return "repeats"
+        if old_terms < new_terms:
+            return "extends"
+    return "replaces" if (told.about and old.about) or _conflict(told, old, is_denied) else None
+
+
+def is_denial(text: str) -> bool:
+    return bool(_DENIAL.search(text))
+
+
+def _conflict(told: Told, old: Memory, is_denied: bool) -> bool:
+    new, before = _said(told.text), _said(old.text)
+    if is_denied:
+        return len(new) > 1 and new < before and is_denial(told.text)
+    if (subject := _subject(told.text)) or _subject(old.text):
+        return subject == _subject(old.text)
+    if all(any(map(str.isdigit, term)) for term in new ^ before):
+        return bool(new & before)
+    return told.kind == old.kind == "preference" and (
+        any((new & one and before & other) or (new & other and before & one) for one, other in _OPPOSITES)
+        or (len(new - before) == len(before - new) == 1 and len(new & before) > 1 and _ends_alike(told, old))
+    )
+
+
+def _ends_alike(told: Told, old: Memory) -> bool:
+    """As "Answer in French" and "Answer in German" do."""
+    return told.text.lower().split()[-2:-1] == old.text.lower().split()[-2:-1] == ["in"]
+
+
+def _subject(text: str) -> frozenset[str]:
+    found = _HAS_ONE_VALUE.match(text)
+    return _said(found[1] or found[2]) if found else frozenset()
+
+
+def _said(text: str) -> frozenset[str]:
+    return frozenset(key_terms(text)) - _EMPTY
