@@ -2,8 +2,8 @@
 
 python benchmarks/freshness.py [--seeds 1 2 3] [--pages 200] [--questions 10]
 
-A real library crawls a site on loopback, is asked questions, and is tended four times a day. Each page changes
-at random, with a mean interval drawn log-uniformly from 1 to 365 days, and is asked about by Zipf's law.
+A real library crawls a site on loopback, is asked questions, and is tended four times a day. Each page
+changes at random, with a mean interval drawn log-uniformly from 1 to 365 days. Use follows Zipf's law.
 Staleness is the share of the time that the library's copy of a page is out of date, weighted by its true
 use. The other two schedules are worked out on the same changes. The oracle knows every rate and weight, pays
 nothing for robots.txt, and gets as many requests as the fixed schedule.

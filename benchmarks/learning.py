@@ -43,7 +43,7 @@ def main() -> None:
         with Library(home, model="none") as library:
             before = [score(library, each) for each in groups]
         print(
-            f"{name}: {len(groups[0])} share a source ({before[0]:.1f}), {len(groups[1])} do not ({before[1]:.1f})"
+            f"{name}: sharing {before[0]:.1f} ({len(groups[0])}), others {before[1]:.1f} ({len(groups[1])})"
         )
         for prefers, wrong in ((False, 0), (False, 0.2), (True, 0), (True, 0.2)):
             shutil.rmtree(copy := options.work / "rated", ignore_errors=True)

@@ -46,15 +46,13 @@ def main() -> None:
         e["text"]: e["invalid"]
         for e in map(json.loads, (HERE / "stale_labels.jsonl").read_text().splitlines())
     }
-    print(
-        f"{len(answers)} answered; a quote changed in {len(moved)}; listed though none did: {len(listed - moved)}"
-    )
+    print(f"{len(answers)} answered, {len(moved)} with a changed quote; others listed: {len(listed - moved)}")
     print(f"without a label: {len(moved - labels.keys())}")
     for half in ("tune", "report"):
         counts = Counter((labels[q], q in listed) for q in moved & labels.keys() if half_of(q) == half)
         print(
-            f"{half}: listed {counts[True, True]} of {counts[True, True] + counts[True, False]} that are invalid, "
-            f"and {counts[False, True]} of {counts[False, True] + counts[False, False]} that hold"
+            f"{half}: invalid, listed {counts[True, True]} and missed {counts[True, False]}; "
+            f"valid, listed {counts[False, True]} and left {counts[False, False]}"
         )
 
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from wellread.core.documents import Document, Passage
 from wellread.core.sources import SourceOptions
 from wellread.encoders import Vectors
-from wellread.store import documents, sources, vectors
+from wellread.store import documents, resources, sources, vectors
 from wellread.store.catalog import Catalog
 from wellread.text.names import candidate_phrases
 
@@ -124,7 +124,7 @@ def build(home: Path, passages: int) -> None:
     with catalog.write() as db:
         vectors.use_embedder(db, SyntheticEmbedder.name)
         source = sources.start_reading(db, None, "file:///synthetic", "folder", SourceOptions())
-        resource = sources.open_resource(db, source.id, source.uri)
+        resource = resources.open_resource(db, source.id, source.uri)
         sources.finish_reading(db, source, has_changed=False)
     done = 0
     for start in range(0, size, _DOCUMENTS_PER_COMMIT):

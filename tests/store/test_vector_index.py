@@ -12,7 +12,17 @@ from wellread import StorageError
 from wellread.core.documents import Document, Passage
 from wellread.core.sources import SourceOptions
 from wellread.core.users import OWNER
-from wellread.store import changes, context_lines, documents, removal, schema, sources, vector_files, vectors
+from wellread.store import (
+    changes,
+    context_lines,
+    documents,
+    removal,
+    resources,
+    schema,
+    sources,
+    vector_files,
+    vectors,
+)
 from wellread.store.catalog import Catalog
 from wellread.store.vector_index import FOLDER, VectorIndex
 
@@ -27,7 +37,7 @@ class Shelf:
         with self.catalog.write() as db:
             vectors.use_embedder(db, "e")
             self.source = sources.start_reading(db, None, "file:///shelf", "folder", SourceOptions()).id
-            self.resource = sources.open_resource(db, self.source, "file:///shelf")
+            self.resource = resources.open_resource(db, self.source, "file:///shelf")
 
     def store(self, name, count):
         texts = [f"text {self.written + n}" for n in range(count)]

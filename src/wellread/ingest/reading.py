@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -24,18 +24,17 @@ from wellread.core.sources import (
     Unchanged,
     Visit,
 )
-from wellread.crawl.spelling import local_path
+from wellread.ingest import pruning
 from wellread.ingest.cutting import Cutting
 from wellread.ingest.furniture import SAMPLE, Furniture
 from wellread.ingest.rounds import Lookout, Round
-from wellread.store import documents, failures, schedule, sources
+from wellread.store import documents, failures, resources, schedule, sources
 from wellread.store.batches import batches
 from wellread.store.catalog import Catalog
-from wellread.store.sources import KnownResource, Source, Unseen
+from wellread.store.resources import KnownResource, Unseen
+from wellread.store.sources import Source
 
 DOCUMENTS_PER_COMMIT = 50  # of one file with many, such as JSON Lines
-# A site that seems to have lost this many pages for each that it has left is likelier down than gutted.
-COLLAPSE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +82,7 @@ class Reading:
     def unseen(self) -> list[Unseen]:
         """What the source holds, and this reading did not come to."""
         with self._catalog.read() as db:
-            return sources.resources_except(db, self._source.id, self._present)
+            return resources.resources_except(db, self._source.id, self._present)
 
     @property
     def _outcomes(self) -> Counter[str]:
@@ -101,7 +100,8 @@ class Reading:
             case Failure():
                 self._tally.failed.append(found)
             case Gone(uri):
-                self._drop([known.id for known in [self._known(uri)] if known])
+                if known := self._known(uri):
+                    self._tally.documents["removed"] += pruning.drop(self._catalog, [known.id])
                 self._call_for_crawl()  # it may have moved
             case Unchanged(uri) if self._round and self._round.passed_over(uri):
                 self._has_passed_over = True
@@ -136,7 +136,7 @@ class Reading:
             self._note_check(known, resource.visit, has_changed=self._changes > changes_before)
         elif lookout:
             with self._catalog.write() as db:
-                sources.keep_for_gap(db, self._source.id, resource.uri)
+                resources.keep_for_gap(db, self._source.id, resource.uri)
         if pages_before < SAMPLE <= self._furniture.pages_seen:  # early, so that little is embedded twice
             self._tally.passages += self._furniture.learn()
 
@@ -153,7 +153,7 @@ class Reading:
 
     def _note_check(self, known: KnownResource, visit: Visit, has_changed: bool) -> None:
         with self._catalog.write() as db:
-            sources.note_check(db, known, has_changed)
+            resources.note_check(db, known, has_changed)
         site = "/".join(self._source.uri.split("/")[:3])
         new_links = set(visit.links) - set(known.visit.links)
         if any(link.startswith(site) and not self._known(link) for link in new_links):
@@ -170,7 +170,7 @@ class Reading:
         groups = batches(map(self._shop.cutting.cut, self._documents(resource)), DOCUMENTS_PER_COMMIT)
         for group, following in pairwise(chain(groups, [[]])):
             with self._catalog.write() as db:
-                resource_id = sources.open_resource(db, self._source.id, resource.uri)
+                resource_id = resources.open_resource(db, self._source.id, resource.uri)
                 for cut in group:
                     saved = documents.save(
                         db, cut, self._source.id, resource_id, keep, is_news=bool(self._source.watched)
@@ -180,8 +180,8 @@ class Reading:
                     self._tally.passages += saved.passages
                 # With a bad row in it, a file is not done with: the row may be one that we hold.
                 if not following and len(self._tally.failed) == failed:
-                    self._tally.documents["removed"] += sources.release(db, resource_id, kept)
-                    sources.seal_resource(
+                    self._tally.documents["removed"] += resources.release(db, resource_id, kept)
+                    resources.seal_resource(
                         db, resource_id, fingerprint, self._conversion, resource.visit, None
                     )
             self._shop.on_stored()
@@ -197,14 +197,14 @@ class Reading:
     def _store_nothing(self, resource: Resource, fingerprint: str, reason: str) -> None:
         """Remember that it holds nothing, since finding that out may have taken OCR."""
         with self._catalog.write() as db:
-            resource_id = sources.open_resource(db, self._source.id, resource.uri)
-            self._tally.documents["removed"] += sources.release(db, resource_id)
-            sources.seal_resource(db, resource_id, fingerprint, self._conversion, resource.visit, reason)
+            resource_id = resources.open_resource(db, self._source.id, resource.uri)
+            self._tally.documents["removed"] += resources.release(db, resource_id)
+            resources.seal_resource(db, resource_id, fingerprint, self._conversion, resource.visit, reason)
         self._skip(reason)
 
     def _confirm(self, known: KnownResource, visit: Visit) -> None:
         with self._catalog.write() as db:
-            self._tally.documents["unchanged"] += sources.confirm_resource(db, known, visit)
+            self._tally.documents["unchanged"] += resources.confirm_resource(db, known, visit)
         if known.skipped:
             self._skip(known.skipped)
 
@@ -214,7 +214,7 @@ class Reading:
 
     def _known(self, uri: str) -> KnownResource | None:
         with self._catalog.read() as db:
-            return sources.known_resource(db, self._source.id, uri)
+            return resources.known_resource(db, self._source.id, uri)
 
     def _is_sound(self, known: KnownResource) -> bool:
         """Whether it was stored whole, by today's converters."""
@@ -242,7 +242,8 @@ class Reading:
     def _finish(self) -> None:
         is_whole = not self._round or self._round.is_whole
         if is_whole and self._reader.complete:
-            self._drop_unseen()
+            removed = pruning.drop_unseen(self._catalog, self._source, self._present, bool(self._round))
+            self._tally.documents["removed"] += removed
         if self._furniture.pages_seen:
             self._tally.passages += self._furniture.learn()
         self._tally.passages += self._shop.cutting.bring_up_to_date(self._shop.observer, self._source.id)
@@ -255,25 +256,6 @@ class Reading:
             )
             if is_whole:
                 sources.finish_reading(db, self._source, has_changed)
-
-    def _drop_unseen(self) -> None:
-        """What was kept for a gap lies beyond the source's limits, where a reading does not go."""
-        is_site = self._reader.kind == "site"
-        gone = [each.id for each in self.unseen() if not (each.fills_gap and self._may_be_there(each.uri))]
-        if self._round and is_site and len(gone) >= COLLAPSE * len(self._present):
-            raise SourceError(
-                f"{self._source.uri} seems to have lost {len(gone):,} of its pages and may be down, so none "
-                "was removed; if they are really gone, add it again."
-            )
-        self._drop(gone)
-
-    def _may_be_there(self, uri: str) -> bool:
-        return not uri.startswith("file:") or local_path(uri).exists()
-
-    def _drop(self, resource_ids: Sequence[int]) -> None:
-        for batch in batches(resource_ids, DOCUMENTS_PER_COMMIT):
-            with self._catalog.write() as db:
-                self._tally.documents["removed"] += sources.drop_resources(db, batch)
 
 
 def _fingerprint(resource: Resource) -> str:

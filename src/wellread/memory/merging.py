@@ -54,13 +54,21 @@ def _conflict(told: Told, old: Memory, is_denied: bool) -> bool:
     if is_denied:
         return len(new) > 1 and new < before and is_denial(told.text)
     if (subject := _subject(told.text)) or _subject(old.text):
-        return subject == _subject(old.text)
+        return subject == _subject(old.text) and _is_one_property(told.text, old.text)
     if all(any(map(str.isdigit, term)) for term in new ^ before):
-        return bool(new & before)
+        return bool(new & before) and terms(told.text)[:2] == terms(old.text)[:2]
     return told.kind == old.kind == "preference" and (
         any((new & one and before & other) or (new & other and before & one) for one, other in _OPPOSITES)
-        or (len(new - before) == len(before - new) == 1 and len(new & before) > 1 and _ends_alike(told, old))
+        or (len(new - before) == len(before - new) == 1 and bool(new & before) and _ends_alike(told, old))
     )
+
+
+def _is_one_property(new: str, old: str) -> bool:
+    """A printer may be both "on the second floor" and "out of toner". A name or a figure outdates another."""
+    values = [
+        _HAS_ONE_VALUE.sub("", text.lower(), count=1).removeprefix("now ").split() for text in (new, old)
+    ]
+    return max(map(len, values)) <= 2 or values[0][:1] == values[1][:1]
 
 
 def _ends_alike(told: Told, old: Memory) -> bool:

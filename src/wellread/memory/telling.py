@@ -58,11 +58,13 @@ _STATES = _rule(
     r"|^use \S|\d"
 )
 _JUDGES = _rule(
-    r"\b(?:answer|reply|response|citation|quote|source|I (?:asked|wanted|meant?|need|want|was|am)"
-    r"|you (?:should|did)|too \w+|(?:un)?helpful|useless|useful|irrelevant|relevant|vague|unclear|confusing"
-    r"|incomplete|missing|bad|terrible|nonsense|wrong|incorrect|outdated|out of date"
-    r"|not (?:it|what|right|true)|does(?: not|n['’]?t) (?:work|help)|did(?: not|n['’]t)|fine|all|thanks?"
-    r"|see|page|docs?|documentation)\b|://"
+    r"\b(?<!right )(?<!correct )(?:answer|reply|response|citation|quote)\b(?! (?:is|should be) \d)"
+    r"|\b(?:I (?:asked|wanted|meant?|need|want|was|am)|you (?:should|did)|too \w+|(?:un)?helpful"
+    r"|useless|useful"
+    r"|(?:ir)?relevant|vague|unclear|confusing|incomplete|missing|bad|terrible|nonsense|fine|thanks?"
+    r"|not (?:it|what|right|true)|(?:does|did)(?: not|n['’]?t) (?:work|help|say|explain|mention|tell"
+    r"|cover))\b"
+    r"|\b(?:wrong|incorrect|outdated|out of date)\W*$|^(?:see|look|check|read|try|that['’]?s all)\b|://"
 )
 _PERSON = _rule(r"\b(?:I|we|my|our)\b")
 _LONGEST_FACT = 14  # words; anything longer that nobody asked us to remember is likelier a request

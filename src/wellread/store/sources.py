@@ -1,30 +1,25 @@
-"""Sources, and the record of which resource of which source holds each document."""
+"""Sources, and when each was read and is due."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
 from wellread.core.clock import now
-from wellread.core.errors import SourceError
 from wellread.core.reports import SourceStatus
-from wellread.core.sources import SourceKind, SourceOptions, Visit
+from wellread.core.sources import SourceKind, SourceOptions
 from wellread.core.users import User
-from wellread.store import failures, removal, schedule
+from wellread.store import failures, schedule
 from wellread.store.access import groups_above, may_see, may_see_source
-from wellread.store.batches import batches
+from wellread.store.resources import with_tuples
 from wellread.store.schedule import Timing, Watched
 from wellread.store.schema import documents, holdings, resources, source_groups, sources
 
 RESUME_WITHIN = timedelta(days=1)  # after that, what an interrupted reading stored is asked for again
 STALLED_AFTER = timedelta(minutes=15)  # longer than any one file takes
-
-_RESOURCE = select(resources).where(
-    resources.c.source_id == bindparam("source_id"), resources.c.uri == bindparam("uri")
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,23 +39,6 @@ class Source:
     def is_settled(self) -> bool:
         """Only its pace says when it is due."""
         return bool(self.watched and not self.reading_since and not self.called_at)
-
-
-@dataclass(frozen=True, slots=True)
-class KnownResource:
-    id: int
-    fingerprint: str | None
-    conversion: str | None
-    skipped: str | None
-    visit: Visit
-    checked_at: datetime
-    timing: Timing
-
-
-class Unseen(NamedTuple):
-    id: int
-    uri: str
-    fills_gap: bool
 
 
 def find(db: Connection, uri: str, user: User) -> Source | None:
@@ -129,84 +107,6 @@ def set_furniture(db: Connection, source_id: int, furniture: frozenset[str]) -> 
     db.execute(update(sources).where(sources.c.id == source_id).values(furniture=sorted(furniture)))
 
 
-def known_resource(db: Connection, source_id: int, uri: str) -> KnownResource | None:
-    row = db.execute(_RESOURCE, {"source_id": source_id, "uri": uri}).first()
-    if row is None:
-        return None
-    visit = Visit(**_tuples(row.visit or {}))
-    return KnownResource(
-        row.id, row.fingerprint, row.conversion, row.skipped, visit, row.checked_at, Timing.of(row)
-    )
-
-
-def open_resource(db: Connection, source_id: int, uri: str) -> int:
-    """Until `seal_resource`, it counts as not yet read."""
-    known = db.execute(_RESOURCE, {"source_id": source_id, "uri": uri}).first()
-    if known is None:
-        if db.scalar(select(sources.c.id).where(sources.c.id == source_id)) is None:
-            raise SourceError(
-                f"The source of {uri} was removed while it was being read; add it again to keep it."
-            )
-        row = {"source_id": source_id, "uri": uri, "checked_at": now()}
-        return int(db.execute(insert(resources).returning(resources.c.id), row).scalar_one())
-    db.execute(update(resources).where(resources.c.id == known.id).values(fingerprint=None))
-    return int(known.id)
-
-
-def seal_resource(
-    db: Connection, resource_id: int, fingerprint: str, conversion: str, visit: Visit, skipped: str | None
-) -> None:
-    row = {"fingerprint": fingerprint, "conversion": conversion, "visit": asdict(visit), "skipped": skipped}
-    db.execute(
-        update(resources).where(resources.c.id == bindparam("key")),
-        {"key": resource_id, "checked_at": now(), **row},
-    )
-
-
-def confirm_resource(db: Connection, known: KnownResource, visit: Visit) -> int:
-    """Note that it is as it was. Returns how many documents it holds."""
-    timing = known.timing.after(known.checked_at, has_changed=False)
-    row = {"key": known.id, "checked_at": now(), "visit": asdict(visit), **timing._asdict()}
-    db.execute(update(resources).where(resources.c.id == bindparam("key")), row)
-    return db.execute(select(func.count()).where(holdings.c.resource_id == known.id)).scalar_one()
-
-
-def note_check(db: Connection, known: KnownResource, has_changed: bool) -> None:
-    """New bytes need not be new text."""
-    timing = known.timing.after(known.checked_at, has_changed)
-    db.execute(update(resources).where(resources.c.id == known.id).values(timing._asdict()))
-
-
-def keep_for_gap(db: Connection, source_id: int, uri: str) -> None:
-    its_own = (resources.c.source_id == source_id) & (resources.c.uri == uri)
-    db.execute(update(resources).where(its_own).values(fills_gap=True))
-
-
-def release(db: Connection, resource_id: int, kept: Collection[int] = ()) -> int:
-    """The resource now holds only the `kept` documents. Returns how many it let go."""
-    held = db.scalars(select(holdings.c.document_id).where(holdings.c.resource_id == resource_id))
-    gone = [document_id for document_id in held if document_id not in kept]
-    for batch in batches(gone):
-        let_go = update(holdings).where(
-            holdings.c.resource_id == resource_id, holdings.c.document_id.in_(batch)
-        )
-        db.execute(let_go.values(resource_id=None))
-        removal.retire_unheld(db, batch)
-    return len(gone)
-
-
-def resources_except(db: Connection, source_id: int, uris: Collection[str]) -> list[Unseen]:
-    columns = select(resources.c.id, resources.c.uri, resources.c.fills_gap)
-    rows = db.execute(columns.where(resources.c.source_id == source_id))
-    return [Unseen(*row) for row in rows if row.uri not in uris]
-
-
-def drop_resources(db: Connection, resource_ids: Sequence[int]) -> int:
-    released = sum(release(db, resource_id) for resource_id in resource_ids)
-    db.execute(delete(resources).where(resources.c.id.in_(resource_ids)))
-    return released
-
-
 def drop_if_empty(db: Connection, source_id: int) -> None:
     """A source that never gave a document is not worth listing."""
     never_held = ~exists().where(holdings.c.source_id == source_id)
@@ -254,7 +154,7 @@ def overview(db: Connection, user: User, usual: timedelta) -> tuple[SourceStatus
 
 def _source(row: Row[*tuple[Any, ...]]) -> Source:
     options, watched = (
-        SourceOptions(**_tuples(row.options)),
+        SourceOptions(**with_tuples(row.options)),
         row.read_at and schedule.watched(row, row.read_at),
     )
     return Source(
@@ -268,12 +168,3 @@ def _source(row: Row[*tuple[Any, ...]]) -> Source:
         row.called_at,
         row.signature,
     )
-
-
-def _tuples(stored: dict[str, Any]) -> dict[str, Any]:
-    """JSON gives lists back for the tuples that went in."""
-
-    def frozen(value: Any) -> Any:
-        return tuple(map(frozen, value)) if isinstance(value, list) else value
-
-    return {name: frozen(value) for name, value in stored.items()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from wellread.agent.planners.advised import BY_RATINGS
 from wellread.core.answers import Answer
 from wellread.core.events import Decided, Event, Started, ToolFinished
-from wellread.core.learning import POOR
+from wellread.core.learning import GOOD, POOR
 from wellread.core.limits import Allowance
 from wellread.core.users import OWNER
 from wellread.reflecting import question_of
@@ -102,17 +102,15 @@ class Learn:
             each.uri for each in answer.citations if each.kind == "passage" and answer.status == "answered"
         ]
         cited, preferred = list(dict.fromkeys(cited))[:MOST_CITED], rating.preferred_uri
+        is_hinted = rating.comment and rating.rating <= POOR and not preferred
+        hinted = self._hinted(rating.comment or "", task, question, cited[:1]) if is_hinted else None
         for at, uri in enumerate(cited):
-            if not (preferred and covers(preferred, uri)):
-                weight = min(liking, -0.5) if preferred and rating.rating <= 3 else liking
+            if not any(covers(each, uri) for each in filter(None, (preferred, hinted))):
+                weight = min(liking, -0.5) if preferred and rating.rating < GOOD else liking
                 yield Vote("place", uri, weight * (CITED_LATER if at else 1))
         if preferred:
             yield Vote("place", preferred, PREFERRED)
-        elif (
-            rating.comment
-            and rating.rating <= POOR
-            and (hinted := self._hinted(rating.comment, task, question, cited))
-        ):
+        elif hinted:
             yield Vote("place", hinted, HINTED, is_narrow=True)
 
     def _hinted(self, comment: str, task: Started, question: str, cited: Sequence[str]) -> str | None:

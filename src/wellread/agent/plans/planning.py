@@ -47,7 +47,8 @@ class Planning:
             yield from (following := Following(self.errands, is_users=False)).follow(plan.steps)
             outcomes = following.outcomes
             is_done = not following.failures or coaching.is_across(outcomes, self.errands)
-            if is_done and (concluded := conclude(outcomes, self.errands)):
+            concluded = conclude(outcomes, self.errands) if is_done else ()
+            if concluded and (tried[-1].skill is None or all(each.is_found for each in concluded)):
                 yield Respond(concluded)
             found = [f"Found: {each.gist[:300]}" for each in outcomes if each.is_found]
             pad.append(_again([*(following.failures or ["It answers only part of the question."]), *found]))

@@ -1,5 +1,6 @@
 """Makes a plan for a question from one that worked for a question like it."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
@@ -8,13 +9,16 @@ from typing import Any
 
 from wellread.agent.plans.reading import read_plan
 from wellread.core.learning import Skill
-from wellread.core.plans import Plan
+from wellread.core.plans import Plan, uses
 
 LEAST_SHARED = 0.5  # of the two questions' words
 
 _WORD = re.compile(r"\d[\d,.]*\d|\w+(?:[-.]\w+)*|[-+*/^%<>=]")
+_FIGURE = re.compile(r"\d+(?:\.\d+)?")
 _IDLE = frozenset({"a", "an", "the", "please", "can", "could", "you", "tell", "me", "s", "is"})
-_WORDS_FOR_THE_ASKER = ("query", "question", "about")
+# Only these take a user's words as words. Elsewhere they could turn into code, or into a deed.
+_TAKE_WORDS = ("search", "web_search", "tables", "neighbours", "recall")
+_TAKE_FIGURES = ("calculate", "convert_units", "dates")
 
 
 def from_skills(question: str, skills: Iterable[Skill]) -> tuple[Skill, Plan] | None:
@@ -29,36 +33,44 @@ def adapted(skill: Skill, question: str) -> Plan | None:
     if not swaps:
         return replace(skill.plan, question=question)
     either = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
-    pattern, used = (
-        re.compile(rf"(?<![\w{{])(?<!\d[.,])(?:{either})(?![\w}}]|[.,]\d)", re.IGNORECASE),
-        set[str](),
-    )
-
-    def swapped(value: Any, name: str = "") -> Any:
-        if isinstance(value, Mapping):
-            return {key: its if key in ("tool", "name") else swapped(its, key) for key, its in value.items()}
-        if isinstance(value, list | tuple):
-            return [swapped(each, name) for each in value]
-        if name in ("when", "test", "for_each") or not (found := pattern.findall(str(value))):
-            return value
-        if not isinstance(value, str) or not (name in _WORDS_FOR_THE_ASKER or all(map(is_same_sort, found))):
-            raise _NotSafe
-        used.update(each.lower() for each in found)
-        return pattern.sub(lambda match: swaps[match[0].lower()], value)
-
-    def is_same_sort(old: str) -> bool:
-        """Anywhere but in a search, a figure may give way only to a figure."""
-        return old[0].isdigit() and re.fullmatch(r"[\d.]+", swaps[old.lower()]) is not None
-
-    try:
-        steps = swapped(asdict(skill.plan)["steps"])
-    except _NotSafe:
+    pattern = re.compile(rf"(?<![\w{{])(?<!\d[.,])(?:{either})(?![\w}}]|[.,]\d)", re.IGNORECASE)
+    figures = {old for old, new in swaps.items() if _FIGURE.fullmatch(old) and _FIGURE.fullmatch(new)}
+    used: list[str] = []
+    for use in uses(skill.plan.steps):
+        texts = [each for each in use.arguments.values() if isinstance(each, str)]
+        found = [each.lower() for text in texts for each in pattern.findall(text)]
+        if use.tool not in _TAKE_WORDS and not set(found) <= (
+            figures if use.tool in _TAKE_FIGURES else set()
+        ):
+            return None
+        used += found
+    steps = _swapped(asdict(skill.plan)["steps"], pattern, dict.fromkeys(swaps, ""))
+    is_left_somewhere = pattern.search(json.dumps(_values(steps), ensure_ascii=False))
+    if set(used) != swaps.keys() or is_left_somewhere:
         return None
-    return read_plan({"steps": steps, "question": question}) if used == swaps.keys() else None
+    return read_plan({"steps": _swapped(asdict(skill.plan)["steps"], pattern, swaps), "question": question})
 
 
-class _NotSafe(Exception):
-    """The swap would put the user's words into code, or into something that is not text."""
+def _swapped(part: Any, pattern: re.Pattern[str], swaps: Mapping[str, str]) -> Any:
+    """In the texts that are arguments."""
+    if isinstance(part, list | tuple):
+        return [_swapped(each, pattern, swaps) for each in part]
+    if not isinstance(part, Mapping):
+        return part
+    if "arguments" not in part:
+        return {name: _swapped(each, pattern, swaps) for name, each in part.items()}
+    arguments = {
+        name: pattern.sub(lambda old: swaps[old[0].lower()], each) if isinstance(each, str) else each
+        for name, each in part["arguments"].items()
+    }
+    return {**part, "arguments": arguments}
+
+
+def _values(part: Any) -> list[Any]:
+    """What steps are given or tested against, without their names."""
+    if isinstance(part, Mapping):
+        return [*part.get("arguments", {}).values(), part.get("value"), *_values(list(part.values()))]
+    return [value for each in part for value in _values(each)] if isinstance(part, list) else []
 
 
 def _swaps(old: str, new: str) -> dict[str, str] | None:
