@@ -67,6 +67,6 @@ def _purge(db: Connection, document_ids: list[int]) -> None:
     db.execute(delete(runs).where(runs.c.id.in_(cited) | (runs.c.id.in_(saw) & may_hold_them)))
     db.execute(delete(events).where(events.c.run_id.in_(saw), events.c.type.not_in(["started", "finished"])))
     db.execute(delete(stale_answers).where(stale_answers.c.run_id.in_(saw)))
-    db.execute(update(runs).where(runs.c.id.in_(saw)).values(checked_to=0))
+    db.execute(update(runs).where(runs.c.id.in_(saw)).values(checked_to=None))
     db.execute(delete(documents).where(documents.c.id.in_(document_ids)))
     changes.log(db, "removed", document_ids)

@@ -220,7 +220,7 @@ runs = Table(
     Column("started_at", Moment, nullable=False),
     Column("by_agent", Boolean, nullable=False, server_default=false()),
     Column("risk", Float),
-    Column("checked_to", Integer, nullable=False, server_default="0"),  # the last revision that it has met
+    Column("checked_to", Integer),  # the last revision that it has met; none if that is not known
 )
 events = Table(
     "events",

@@ -39,7 +39,9 @@ def to_check(db: Connection, user: User) -> list[str]:
         | exists().where(cited, citations.c.kind == "rows").correlate(runs)
         | _IS_STALE.correlate(runs),
     )
-    found = select(runs.c.id).where(runs.c.status == "answered", readable(user), has_moved)
+    found = select(runs.c.id).where(
+        runs.c.status == "answered", readable(user), has_moved | runs.c.checked_to.is_(None)
+    )
     return list(db.scalars(found.order_by(runs.c.started_at.desc())))
 
 

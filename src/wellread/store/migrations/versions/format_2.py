@@ -19,7 +19,7 @@ def upgrade() -> None:
     for table, name in (("resources", "fills_gap"), ("runs", "by_agent"), ("feedback", "is_set_aside")):
         op.add_column(table, sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("runs", sa.Column("risk", sa.Float()))
-    op.add_column("runs", sa.Column("checked_to", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("runs", sa.Column("checked_to", sa.Integer()))
     op.add_column("memories", sa.Column("about", sa.Text(), nullable=False, server_default=""))
     _freshness()
     _learning()
