@@ -15,6 +15,7 @@ from wellread.agent.intents import intent_of
 from wellread.agent.judge import Judge
 from wellread.agent.kinds import seeks_a_phrase
 from wellread.agent.models import Lineup, Models
+from wellread.agent.pieces import write_piece
 from wellread.agent.planners import Planner
 from wellread.agent.planners.advised import Advised
 from wellread.agent.planners.auto import Auto
@@ -64,6 +65,11 @@ class Agent:
         review: Reviewed | None = None,
     ) -> Generator[Event, None, None]:
         """`review` is what a person has just said of the call that the run waited on."""
+        if piece := notes.task.piece:
+            self._prepare(notes, searcher)
+            tools, judge = self.tools(notes.task, searcher), Judge(self.checker, searcher.embedder)
+            yield from write_piece(piece, notes, searcher, tools, judge, self.lineup, cancel)
+            return
         if intent_of(notes.task.question) == "question" or notes.task.strategy == "plain":
             self._prepare(notes, searcher)
         errands, budget = self._errands(notes, searcher, cancel)
