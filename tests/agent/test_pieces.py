@@ -201,6 +201,18 @@ def test_the_length_follows_the_words_asked_for(stocked):
     assert 450 <= prose_words(library.write("kettle", words=500)) <= 600
 
 
+def test_one_long_page_does_not_crowd_out_the_others(stocked):
+    def page(title, first, count):
+        said = (
+            f"Mode {n} of the kettle keeps water at {n + 1000} degrees." for n in range(first, first + count)
+        )
+        return f"# {title}\n\n" + "\n\n".join(said)
+
+    others = {f"{n}.md": page(f"Lid {n}", 200 * n, 8) for n in range(1, 5)}
+    answer = stocked(files={"kettle.md": page("Kettle", 0, 150)} | others).write("kettle", words=1000)
+    assert len({each.title for each in answer.citations}) == 5
+
+
 def test_a_summary_has_no_code(stocked):
     answer = stocked().write("kettle", kind="summary")
     assert "with a coil" in answer.text

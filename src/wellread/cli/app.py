@@ -21,6 +21,7 @@ from wellread.cli import (
     searching,
     tending,
     tracing,
+    writing,
 )
 from wellread.core.errors import UsageError
 
@@ -40,6 +41,7 @@ def build_app() -> typer.Typer:
         library_commands.add,
         asking.ask,
         chatting.chat,
+        writing.write,
         approving.approve,
         approving.tools,
         tracing.trace,

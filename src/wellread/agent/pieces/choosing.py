@@ -27,12 +27,16 @@ LENGTH_WEIGHT = 4.0
 DEPTH_PENALTY = 0.8  # for each doubling of the parts that come before it on its page
 SAME_PAGE_PENALTY = 1.0  # for each part of its page that is already chosen
 FOLDER_PENALTY = 1.5  # for each folder deeper that its page is
+NEW_PAGE_BONUS = 5.0  # while a piece rests on too few pages for its length
 ADVANCED_PENALTY = 2.5
 SET_UP_BONUS = 3.0
 FIRST_BONUS = 1.5  # for the part that opens a page
 IN_ORDER_MARGIN = 3.0  # how much worse an earlier part of a section may be, and still be taken first
 GUIDE_BONUS = 2.0
 EXAMPLE_BONUS: dict[PieceKind, float] = {"tutorial": 3.0, "blog": 1.0, "report": 0.0, "summary": 0.0}
+
+ENOUGH_PAGES = 5
+WORDS_PER_PAGE = 220
 
 _READ_CHARACTERS = 400
 _MOST_GRADED = 30  # parts for each that is wanted, which bounds the time
@@ -70,6 +74,9 @@ def choose(survey: Survey, topic: Topic, kind: PieceKind, wanted: int, searcher:
     fits = _fits(parts, topic, searcher)
     if survey.unknown_names or not key_terms(topic.text) or max(fits, default=-math.inf) < COVERED:
         return []
+    # A page that opens with the topic is about it throughout, though its later parts may not name it.
+    about = {each.page for each, fit in zip(parts, fits, strict=True) if fit >= COVERED and not depths[each]}
+    fits = [max(fit, ON_TOPIC) if each.page in about else fit for each, fit in zip(parts, fits, strict=True)]
     stages = _stages(parts, standing, topic)
     return _varied(
         [
@@ -176,9 +183,17 @@ def _varied(candidates: list[Candidate], penalty: float) -> list[Candidate]:
     """A section is taken from its beginning, and what another part has said is left out."""
     chosen: list[Candidate] = []
     pages: Counter[str] = Counter()
-    said = Said()
+    said, words = Said(), 0
     while candidates:
-        best = max(candidates, key=lambda each: each.worth - penalty * pages[each.part.page])
+        is_narrow = len(pages) < min(ENOUGH_PAGES, (words + PART_WORDS) // WORDS_PER_PAGE + 1)
+        best = max(
+            candidates,
+            key=lambda each: (
+                each.worth
+                - penalty * pages[each.part.page]
+                + NEW_PAGE_BONUS * (is_narrow and each.part.page not in pages)
+            ),
+        )
         best = min(
             (each for each in candidates if each.part.evidence is best.part.evidence),
             key=lambda each: each.part.order if each.worth >= best.worth - IN_ORDER_MARGIN else math.inf,
@@ -188,5 +203,5 @@ def _varied(candidates: list[Candidate], penalty: float) -> list[Candidate]:
         if 2 * sum(map(said.has, sentences)) <= len(sentences):
             chosen.append(best)
             pages[best.part.page] += 1
-            said = said.and_also(sentences)
+            said, words = said.and_also(sentences), words + best.part.words
     return chosen

@@ -13,7 +13,8 @@ from wellread.text.terms import is_stop_word
 
 _REFERS_BACK = re.compile(
     r"(?:Th(?:is|ese|at|ose)|It(?:s|['’]s)?(?! is (?:\w+ )?\w+ (?:to|that)\b)|They|Their|Such|Both|Otherwise"
-    r"|However|But|Instead|Therefore|Thus|As a result|For (?:example|instance)|In (?:this|that) case)\b"
+    r"|However|But|(?:In|By) contrast|Instead|Therefore|Thus|As a result"
+    r"|For (?:example|instance)|In (?:this|that) case)\b"
 )
 _POINTS = re.compile(
     r"\b(?:this|following|previous|preceding|provided) (?:\w+ )?(?:example|code|snippet|table)\b"

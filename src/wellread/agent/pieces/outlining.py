@@ -12,11 +12,13 @@ from wellread.agent.pieces.material import PART_WORDS, Part
 from wellread.core.answers import Evidence
 from wellread.core.events import Decided
 from wellread.llm import Misfit, Schema, parse_reply
+from wellread.text.terms import key_terms
 
 OFFERED_TIMES = 3  # as many parts as the rules would take
 OUTLINE_TOKENS = 40  # for each part offered
 
 _LONGEST_HEADING = 100  # characters
+_SHORT_TITLE = 25
 _SHOWN_CHARACTERS = 160
 _NUMBERING = re.compile(r"^(?:(?:Chapter|Appendix|Step) \w+[.:]|[A-Z]?[\d.]*\d\.|:[\w-]+:|#+)\s+")
 _OPENING = re.compile(r"introduction|overview|description", re.IGNORECASE)
@@ -107,7 +109,7 @@ def _with(outline: Outline, parts: Sequence[Part], candidates: Sequence[Candidat
     """The new section goes before the first that is further on in its page, or on a later page."""
     places = {each.part: (each.stage, each.part.page, each.part.start) for each in candidates}
     taken = {"sources", *(each.heading.casefold() for each in outline.sections)}
-    names = _names(parts[0].evidence)
+    names = _names(parts[0].evidence, outline.title)
     names += [f"{names[-1]} ({n})" for n in range(2, len(taken) + 2)]
     new = Section(next(each for each in names if each.casefold() not in taken), tuple(parts))
     sections = outline.sections
@@ -117,15 +119,22 @@ def _with(outline: Outline, parts: Sequence[Part], candidates: Sequence[Candidat
     return replace(outline, sections=(*sections[:at], new, *sections[at:]))
 
 
-def _names(item: Evidence) -> list[str]:
-    """The best first. "Examples" says nothing away from its page."""
+def _names(item: Evidence, topic: str) -> list[str]:
+    """The best first. "Examples" says nothing away from its page, and nor may a page's take on the topic."""
     title = _tidied(item.title.partition(" — ")[0]) or "Notes"
     title = title.capitalize() if item.title.isalpha() and title.islower() else title  # from a file's name
     if not (heading := _tidied(item.heading.rpartition(" > ")[2])) or heading == title:
         return [title]
     if _OPENING.fullmatch(heading):
         return [title, f"{title}: {heading}"]
-    return [f"{title}: {heading}"] if _GENERIC.fullmatch(heading) else [heading, f"{title}: {heading}"]
+    is_aside = (
+        set(key_terms(title)).isdisjoint(key_terms(f"{topic} {heading}")) and len(title) <= _SHORT_TITLE
+    )
+    return (
+        [f"{title}: {heading}"]
+        if is_aside or _GENERIC.fullmatch(heading)
+        else [heading, f"{title}: {heading}"]
+    )
 
 
 def _tidied(heading: str) -> str:
