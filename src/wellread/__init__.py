@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Judgement, Overdue, PendingCall, Why
 from wellread.core.changes import Change, SectionChange, StaleAnswer, StaleClaim
 from wellread.core.errors import (
+    Forbidden,
     ModelError,
     NotFound,
     SourceError,
@@ -25,7 +26,7 @@ from wellread.core.progress import Notice, Progress
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
 from wellread.core.sessions import Session
 from wellread.core.tools import ToolInfo, read_only
-from wellread.core.users import User
+from wellread.core.users import Token, User
 
 if TYPE_CHECKING:
     from wellread.graph.knowledge import KnowledgeGraph
@@ -53,6 +54,7 @@ __all__ = [
     "Connection",
     "Event",
     "Finished",
+    "Forbidden",
     "Gap",
     "GapQuestion",
     "Goal",
@@ -80,6 +82,7 @@ __all__ = [
     "Status",
     "StorageError",
     "StoredDocument",
+    "Token",
     "ToolError",
     "ToolInfo",
     "Topic",

@@ -10,12 +10,13 @@ from wellread import lifecycle
 from wellread.agent.agent import Agent
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.answers import Answer
-from wellread.core.errors import NotFound, UsageError
+from wellread.core.errors import Forbidden, NotFound, UsageError
 from wellread.core.events import Drafted, Event, Finished, Outlined, Reviewed, Started
 from wellread.core.plans import Plan
 from wellread.core.progress import Notice, Observer, Progress
 from wellread.core.sessions import History
 from wellread.core.users import User
+from wellread.monitoring import Monitor
 from wellread.reflecting import Reflector
 from wellread.search.searcher import Searcher
 from wellread.store import runs, schedule, sessions
@@ -32,19 +33,20 @@ class Runner:
     catalog: Catalog
     searcher: Callable[[User, Filters], Searcher]
     observer: Observer
+    monitor: Monitor
 
     def start(self, task: Started, user: User, cancel: threading.Event | None) -> Events:
         self.agent.check(task, self.searcher(user, Filters(task.sources)))
         return self._run(task, [], user, cancel)
 
-    def write(self, task: Started, user: User) -> Answer:
+    def write(self, task: Started, user: User, cancel: threading.Event | None = None) -> Events:
         """An interrupted piece that was asked for in the same way is taken up."""
         self.agent.check(task, self.searcher(user, Filters(task.sources)))
         earlier = self._interrupted(task, user)
         if earlier and isinstance(earlier[0], Started):
             self.observer(Notice("Taking up the piece where it was interrupted."))
             task = earlier[0]
-        return last_answer(self._showing_progress(self._run(task, earlier, user), earlier))
+        return self._showing_progress(self._run(task, earlier, user, cancel), earlier)
 
     def plan(self, task: Started, user: User) -> Plan:
         self.agent.check(task, searcher := self.searcher(user, Filters(task.sources)))
@@ -70,6 +72,8 @@ class Runner:
         asker, settled = _asker(task, user), UsageError(f"The answer {prefix} is not waiting for approval.")
         if not (isinstance(waiting := trace[-1], Finished) and (call := waiting.answer.pending)):
             raise settled
+        if approved and not self.agent.settings.role_of(user).approves:
+            raise Forbidden(f"The role {user.role} may not approve calls; ask an admin to approve this one.")
         if approved and call.tool_name not in self.agent.tools(task, self.searcher(asker, Filters())).all:
             raise UsageError(
                 f"There is no tool {call.tool_name} here; set it up as it was, and approve again."
@@ -137,6 +141,7 @@ class Runner:
     def _showing_progress(self, events: Events, earlier: Sequence[Event]) -> Events:
         seen = list(earlier)
         with closing(events):
+            yield from (each for each in earlier if isinstance(each, Started | Outlined | Drafted))
             for event in events:
                 seen.append(event)
                 if isinstance(event, Outlined | Drafted):

@@ -14,10 +14,12 @@ from wellread.cli import (
     checking,
     evaluating,
     exploring,
+    insights,
     interrupts,
     learning,
     library_commands,
     output,
+    redacting,
     searching,
     tending,
     tracing,
@@ -51,6 +53,8 @@ def build_app() -> typer.Typer:
         *library_commands.OTHERS,
         *tending.COMMANDS,
         *learning.COMMANDS,
+        *insights.COMMANDS,
+        *redacting.COMMANDS,
     ):
         app.command()(command)
     app.command("eval")(evaluating.evaluate)

@@ -13,6 +13,10 @@ class NotFound(WellreadError):
     """The library has no such thing, or the asking user may not see it."""
 
 
+class Forbidden(WellreadError):
+    """The asking user's role does not allow it."""
+
+
 class SourceError(WellreadError):
     """A whole source cannot be read: it is missing, empty or unreachable."""
 

@@ -12,6 +12,7 @@ import platformdirs
 
 from wellread.core.errors import UsageError
 from wellread.core.tools import McpServer
+from wellread.core.users import ROLES, Role, User
 
 Fusion = Literal["score", "rank"]
 
@@ -19,9 +20,9 @@ MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
 _MAY_BE_ZERO = {
     *("overlap_tokens", "keep_versions", "max_redirects", "hops"),
-    *("corrections", "min_confidence", "sql_repairs", "memory_tokens"),
+    *("corrections", "min_confidence", "sql_repairs", "memory_tokens", "model_queue"),
 }
-_LISTS = ("tools", "functions", "web_allow")
+_LISTS = ("tools", "functions", "web_allow", "server_names", "source_folders", "source_hosts")
 _SMALLEST_PASSAGE = 32
 _MOST_DAYS = 36_500
 PAPER = "paper"
@@ -77,6 +78,22 @@ class Settings:
     web_search: str | None = None
     web_allow: tuple[str, ...] = ()
 
+    roles: dict[str, Role] = field(default_factory=dict)
+    server_names: tuple[str, ...] = ()
+    source_folders: tuple[str, ...] = ()
+    source_hosts: tuple[str, ...] = ()
+    requests_per_minute: int = 600
+    max_request_kb: int = 256
+    max_upload_mb: int = 100
+    model_queue: int = 8
+    model_slots: int | None = None
+
+    redact: Literal["auto", "always", "never"] = "auto"
+    names_model: str = "dslim/bert-base-NER"
+    history_days: float | None = None
+    log: str | None = None
+    alert_webhook: str | None = field(default=None, repr=False)
+
     fusion: Fusion = "score"
     hops: int = 2
     recency_days: float | None = None
@@ -111,10 +128,15 @@ class Settings:
                 raise UsageError(f"The MCP server {name} needs a command or a url; give it one of the two.")
         if self.min_confidence > 1:
             raise UsageError("The setting min_confidence is a chance; make it from 0 to 1.")
-        if self.refresh_days > _MOST_DAYS:
-            raise UsageError(f"The setting refresh_days is too large; make it {_MOST_DAYS:,} or less.")
+        for name in ("refresh_days", "history_days"):
+            if (getattr(self, name) or 0) > _MOST_DAYS:
+                raise UsageError(f"The setting {name} is too large; make it {_MOST_DAYS:,} or less.")
         if self.passage_tokens < _SMALLEST_PASSAGE:
             raise UsageError(f"The setting passage_tokens is too small; make it {_SMALLEST_PASSAGE} or more.")
+
+    def role_of(self, user: User) -> Role:
+        """One that has since been taken out of the settings counts as the least."""
+        return (ROLES | self.roles).get(user.role or "admin", ROLES["guest"])
 
 
 def load_settings(**given: object) -> Settings:

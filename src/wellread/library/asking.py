@@ -90,6 +90,19 @@ class Asking(Holding):
         user: User = OWNER,
     ) -> Answer:
         """A piece in Markdown, each sentence checked. After an interruption, the same call carries on."""
+        return last_answer(self._stream_piece(topic, kind, words, audience, tone, sources, user))
+
+    def _stream_piece(
+        self,
+        topic: str,
+        kind: PieceKind,
+        words: int | None,
+        audience: str,
+        tone: str,
+        sources: Location | Iterable[Location],
+        user: User,
+        cancel: threading.Event | None = None,
+    ) -> Generator[Event, None, None]:
         one_of("kind of piece", kind, PieceKind)
         if not query_text(topic):
             raise UsageError("The topic is empty; say what to write about.")
@@ -97,7 +110,7 @@ class Asking(Holding):
             raise UsageError(f"words is {words}; make it from {FEWEST_WORDS} to {MOST_WORDS:,}.")
         piece = Piece(kind, words or USUAL_WORDS[kind], query_text(audience), query_text(tone))
         task = self._task(topic, sources, "auto", False, None, (), None, user)
-        return self._runner.write(replace(task, piece=piece), user)
+        return self._runner.write(replace(task, piece=piece), user, cancel)
 
     def resume(self, answer_id: str, *, user: User = OWNER) -> Answer:
         """Finish a run that was cut short, without repeating its calls, or return a finished one."""
@@ -167,7 +180,7 @@ class Asking(Holding):
             check_model_spec(spec)
         limit = strings("tool", [name.strip() for each in strings("tool", tools) for name in each.split(",")])
         named = strings("source", sources)
-        if named and user.admin:
+        if named and user.admin and not user.role:  # one with a role comes by way of the server
             self.ensure(*named)
         uris = tuple(source.uri for source in self._find_sources(named, user))
         session, strategy = query_text(session or "") or uuid.uuid4().hex, "plan" if own else strategy

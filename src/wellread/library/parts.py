@@ -18,6 +18,7 @@ from wellread.core.users import User
 from wellread.encoders import open_checker, open_embedder, open_reader, open_reranker
 from wellread.ingest.pipeline import Pipeline
 from wellread.llm import open_chat_model
+from wellread.monitoring import Monitor
 from wellread.runner import Runner
 from wellread.search.lessons import LessonsInForce
 from wellread.search.searcher import Searcher
@@ -54,7 +55,8 @@ class Parts:
         self._catalog = Catalog(self._settings.home)
         self._keywords = KeywordIndex(self._catalog)
         self._vectors = VectorIndex(self._catalog, self._embedder.name)
-        self._runner = Runner(self._agent, self._catalog, self._searcher, self._observer)
+        self._monitor = Monitor(self._catalog, self._settings)
+        self._runner = Runner(self._agent, self._catalog, self._searcher, self._observer, self._monitor)
         self._pipeline = Pipeline(
             self._catalog,
             self._keywords,
@@ -79,6 +81,7 @@ class Parts:
     def close(self) -> None:
         self._agent.own_tools.close()
         self._lineup.close()
+        self._monitor.close()
         self._catalog.close()
 
     def __enter__(self) -> Self:

@@ -217,7 +217,7 @@ runs = Table(
     Column("user_name", Text, nullable=False),
     Column("question", Text, nullable=False),
     Column("status", Text, nullable=False),  # running, or the answer's
-    Column("started_at", Moment, nullable=False),
+    Column("started_at", Moment, nullable=False, index=True),
     Column("by_agent", Boolean, nullable=False, server_default=false()),
     Column("risk", Float),
     Column("checked_to", Integer),  # the last revision that it has met; none if that is not known
@@ -339,4 +339,26 @@ transitions = _numbered(
     Column("at", Moment, nullable=False),
     Column("seconds", Float),
     Column("cause", Text),
+)
+
+# What a shared library needs.
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("user_name", Text, nullable=False),
+    Column("groups", JSON, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("revoked_at", Moment),
+)
+alerts = _numbered(
+    "alerts",
+    Column("kind", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("value", Float, nullable=False),
+    Column("usual", Float, nullable=False),
+    Column("is_sent", Boolean, nullable=False),
 )

@@ -32,11 +32,12 @@ _GO_TOGETHER = {"search": "documents", "sql": "tables", "calculator": "calculate
 
 
 def equip(task: Started, searcher: Searcher, own: OwnTools) -> tuple[Toolbox, "Tables | None"]:
-    """Only the settings and the asker limit the tools, so nothing that a run reads can widen them."""
+    """Only the settings, the role and the asker limit the tools, so nothing that a run reads can widen them."""
     settings = searcher.settings
+    limits = settings.tools, settings.role_of(searcher.user).tools, task.tools
 
     def allowed(tools: Sequence[Tool]) -> list[Tool]:
-        return [each for each in tools if permits(settings.tools, each) and permits(task.tools, each)]
+        return [each for each in tools if all(permits(limit, each) for limit in limits)]
 
     def beyond_its_sources(tools: Sequence[Tool]) -> list[Tool]:
         """A question that is limited to some sources looks elsewhere only if it is told to."""

@@ -1,4 +1,4 @@
-"""Upkeep: schedules, revisions, gaps, lessons, skills and goals."""
+"""Upkeep: schedules, revisions, gaps, lessons, skills and goals. Tokens and alerts."""
 
 from typing import Any
 
@@ -24,6 +24,7 @@ def upgrade() -> None:
     _freshness()
     _learning()
     _goals()
+    _sharing()
 
 
 def _freshness() -> None:
@@ -107,6 +108,23 @@ def _goals() -> None:
         sa.Column("cause", sa.Text()),
         _owner("transitions", "goal_id", "goals"),
         indexed=("goal_id",),
+    )
+
+
+def _sharing() -> None:
+    op.create_index("ix_runs_started_at", "runs", ["started_at"])
+    _table(
+        "tokens",
+        ["id"],
+        *_needed(id=sa.Text, digest=sa.Text, user_name=sa.Text, groups=sa.JSON, role=sa.Text),
+        *_needed(created_at=sa.DateTime),
+        sa.Column("revoked_at", sa.DateTime()),
+        sa.UniqueConstraint("digest", name="uq_tokens_digest"),
+    )
+    _table(
+        "alerts",
+        None,
+        *_needed(kind=sa.Text, at=sa.DateTime, value=sa.Float, usual=sa.Float, is_sent=sa.Boolean),
     )
 
 

@@ -1,0 +1,7 @@
+"""Personal data."""
+
+from wellread.library.parts import Parts
+
+
+class Private(Parts):
+    pass

@@ -1,0 +1,1 @@
+"""Finds personal data, and keeps it from those who should not have it."""

@@ -1,0 +1,1 @@
+"""One process with the web app, the HTTP API, MCP and upkeep."""
