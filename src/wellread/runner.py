@@ -97,6 +97,7 @@ class Runner:
         recorder = Recorder(self.catalog, task.id, user, self.observer)
         with lifecycle.claim(self.catalog.home, task.id, 0) as is_mine:
             reflector = Reflector(task, earlier, recorder.defer)
+            watcher = self.monitor.watch(task, earlier, user)
             try:
                 if not earlier:
                     yield recorder.record(task)
@@ -107,9 +108,11 @@ class Runner:
                             self._with_overdue(event, task, user) if isinstance(event, Finished) else event
                         )
                         reflector.observe(event)
+                        watcher.observe(event)
                         yield recorder.record(event)
             except BaseException as error:
                 reflector.fail(error)
+                watcher.fail(error)
                 raise
             finally:
                 recorder.flush()

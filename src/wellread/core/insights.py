@@ -92,7 +92,7 @@ class Stats:
     tools: tuple[ToolUse, ...]
     """The most used first."""
     goal_days: int
-    """The days that `goals`, `agent_share` and `states` cover: fewer than `days` where goals are forgotten."""
+    """The days that `goals`, `agent_share` and `states` cover. Goals are forgotten after 90."""
     goals: tuple[Count, ...]
     """By `GoalKind`, most first."""
     agent_share: float | None
