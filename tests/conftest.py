@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.fakes import STRONG, WordEmbedder, WordReranker
+from tests.fakes import STRONG, ListTagger, WordEmbedder, WordReranker
 from wellread import Library
 from wellread.encoders.checker import NoChecker
 
@@ -36,7 +36,12 @@ def embedder():
 
 
 @pytest.fixture
-def open_library(monkeypatch, tmp_path, embedder):
+def tagger():
+    return ListTagger()
+
+
+@pytest.fixture
+def open_library(monkeypatch, tmp_path, embedder, tagger):
     """Opens the test's library with stand-in models."""
     with ExitStack() as opened:
 
@@ -46,6 +51,7 @@ def open_library(monkeypatch, tmp_path, embedder):
             monkeypatch.setattr("wellread.library.parts.open_embedder", lambda *_: embedder)
             monkeypatch.setattr("wellread.library.parts.open_reranker", lambda *_: WordReranker())
             monkeypatch.setattr("wellread.library.parts.open_reader", lambda *_: reader)
+            monkeypatch.setattr("wellread.library.parts.open_tagger", lambda *_: tagger)
             monkeypatch.setattr("wellread.library.parts.open_checker", lambda *_: NoChecker())
             monkeypatch.setattr(
                 "wellread.library.parts.open_chat_model", lambda spec, *_: strong if spec == STRONG else chat

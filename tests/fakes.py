@@ -6,6 +6,8 @@ import zlib
 import numpy as np
 
 from wellread.encoders import Span
+from wellread.encoders.tagger import Tagged
+from wellread.encoders.wordpiece import WORD
 from wellread.llm import Completed
 from wellread.text.terms import key_terms
 
@@ -66,6 +68,27 @@ class PatternReader:
     def read(self, question, texts):
         found = (re.search(self.pattern, text) for text in texts)
         return [Span(match[0], 10.0) if match else Span("", -20.0) for match in found]
+
+
+class ListTagger:
+    """Knows a few people by heart."""
+
+    NAMES = frozenset(["jane", "doe", "ngozi", "okonkwo", "sean", "o", "brien"])
+
+    def __init__(self):
+        self.is_loaded = False
+
+    def load(self):
+        self.is_loaded = True
+
+    def tag(self, texts):
+        return [
+            [
+                Tagged(*word.span(), *[float(word[0].lower() in self.NAMES)] * 2)
+                for word in WORD.finditer(text)
+            ]
+            for text in texts
+        ]
 
 
 class ScriptedModel:

@@ -14,6 +14,7 @@ from wellread.encoders.protocols import Aligner, Checker, Embedder, Inference, R
 from wellread.encoders.reader import Reader, Span, open_reader
 from wellread.encoders.reranker import NoReranker, OnnxReranker
 from wellread.encoders.runtime import CPU, choose_provider, device_name
+from wellread.encoders.tagger import Tagger, open_tagger
 from wellread.hub import ModelFiles, ModelState, NotCached
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Reader",
     "Reranker",
     "Span",
+    "Tagger",
     "Vectors",
     "describe_encoders",
     "describe_specialists",
@@ -32,6 +34,7 @@ __all__ = [
     "open_embedder",
     "open_reader",
     "open_reranker",
+    "open_tagger",
 ]
 
 _Role = Literal["embedder", "reranker", "reader", "checker"]

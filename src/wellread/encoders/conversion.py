@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 from wellread.encoders.layout import first_position
 from wellread.encoders.weights import Weights, distance_buckets
 
-Head = Literal["tokens", "first token", "logits", "spans"]
+Head = Literal["tokens", "first token", "logits", "spans", "tags"]
 
 _FUSED = "com.microsoft"
 _UNTYPED = {"distilbert", "mpnet"}
@@ -33,6 +33,8 @@ def convert(
         hidden = graph.classify(hidden)
     elif head == "spans":
         hidden = graph.point(hidden)
+    elif head == "tags":
+        hidden = graph.tag(hidden)
     target.write_bytes(graph.serialize(hidden))
 
 
@@ -87,6 +89,10 @@ class _Graph:
     def point(self, tokens: str) -> str:
         """For each token, the logits of an answer's starting and ending there."""
         return self._float_dense(tokens, "qa_outputs")
+
+    def tag(self, tokens: str) -> str:
+        """For each token, a logit for each label."""
+        return self._float_dense(tokens, "classifier")
 
     def serialize(self, output: str) -> bytes:
         for name in ("input_ids", "token_type_ids"):

@@ -72,10 +72,10 @@ def read_prefixes(files: ModelFiles) -> tuple[str, str]:
 
 
 def read_config(files: ModelFiles) -> dict[str, Any]:
-    for needed in ("config.json", "tokenizer.json"):
+    config = files.read_json("config.json")
+    for needed in ("config.json", "vocab.txt" if _tags(config) else "tokenizer.json"):
         if needed not in files.names:
             raise ModelError(f"{files.name} has no {needed}; choose a BERT-layout model that has one.")
-    config = files.read_json("config.json")
     renamed = _DISTILBERT_KEYS if config.get("model_type") == "distilbert" else {}
     return {renamed.get(key, key): value for key, value in config.items()}
 
@@ -139,6 +139,9 @@ def find_graph(files: ModelFiles, head: "Head", *, int8: bool) -> Path:
 def _check_role(name: str, config: dict[str, Any], head: "Head") -> None:
     """Either would run in the other's place, and give nonsense."""
     architectures = config.get("architectures") or ()
+    if _tags(config) != (head == "tags"):
+        does = "only labels" if _tags(config) else "does not label"
+        raise ModelError(f"{name} {does} words; choose a model that was trained for this job.")
     if head == "spans":
         if not any(each.endswith("ForQuestionAnswering") for each in architectures):
             raise ModelError(f"{name} does not pick out answers; choose a model trained on SQuAD 2.0.")
@@ -148,6 +151,10 @@ def _check_role(name: str, config: dict[str, Any], head: "Head") -> None:
         raise ModelError(f"{name} is a classifier, not an embedder; choose a sentence embedding model.")
     if architectures and not classifies and head == "logits":
         raise ModelError(f"{name} is not a cross-encoder; choose one, such as ms-marco-MiniLM-L6-v2.")
+
+
+def _tags(config: Mapping[str, Any]) -> bool:
+    return any(each.endswith("ForTokenClassification") for each in config.get("architectures") or ())
 
 
 def _is_convertible(config: dict[str, Any]) -> bool:

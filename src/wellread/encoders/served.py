@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from wellread.core.endpoints import Endpoint
 from wellread.core.errors import ModelError, UsageError, WellreadError
 from wellread.core.progress import Notice, Observer
 from wellread.encoders.layout import known_prefixes
@@ -43,6 +44,10 @@ class ServedEmbedder:
     def name(self) -> str:
         """Without the address: the same model on another server gives the same vectors."""
         return f"{self._spec} {self._prefixes}" if any(self._prefixes) else self._spec
+
+    @property
+    def endpoint(self) -> Endpoint:
+        return self._service().endpoint
 
     @property
     def window(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from wellread import crawl
 from wellread.agent.agent import Agent
@@ -15,10 +15,11 @@ from wellread.core.errors import NotFound, StorageError
 from wellread.core.progress import Notice, Progress, ignore
 from wellread.core.settings import load_settings
 from wellread.core.users import User
-from wellread.encoders import open_checker, open_embedder, open_reader, open_reranker
+from wellread.encoders import open_checker, open_embedder, open_reader, open_reranker, open_tagger
 from wellread.ingest.pipeline import Pipeline
 from wellread.llm import open_chat_model
 from wellread.monitoring import Monitor
+from wellread.privacy import Privacy
 from wellread.runner import Runner
 from wellread.search.lessons import LessonsInForce
 from wellread.search.searcher import Searcher
@@ -26,8 +27,11 @@ from wellread.store import sources, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
+from wellread.store.secret import secret
 from wellread.store.vector_index import VectorIndex
 from wellread.upkeep.work import Means
+
+T = TypeVar("T")
 
 
 class Parts:
@@ -41,9 +45,13 @@ class Parts:
     ) -> None:
         self._settings = load_settings(home=home, **settings)
         self._observer = on_progress or ignore
-        self._embedder = open_embedder(self._settings, self._observer)
+        tagger = open_tagger(self._settings, self._observer)
+        self._privacy = privacy = Privacy(self._settings, tagger, lambda: secret(self._catalog))
+        self._embedder = privacy.guarded_embedder(open_embedder(self._settings, self._observer))
         self._reranker = open_reranker(self._settings, self._observer)
-        self._lineup = Lineup(lambda spec: open_chat_model(spec, self._settings, self._observer))
+        self._lineup = Lineup(
+            lambda spec: privacy.guarded_model(open_chat_model(spec, self._settings, self._observer))
+        )
         checker = open_checker(self._settings, self._observer)
         self._judge = Judge(checker, self._embedder)
         reader, own_tools = (
@@ -89,6 +97,11 @@ class Parts:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _shown(self, value: T, user: User) -> T:
+        """As this user may see it: strings, and the dataclasses, sequences and mappings that hold them."""
+        masker = self._privacy.masker(user)
+        return masker.shown(value) if masker else value
 
     def _searcher(self, user: User, filters: Filters) -> Searcher:
         self._refuse_other_embedder()

@@ -1,0 +1,57 @@
+"""URIs that spell out personal data, as a file named after someone does."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
+
+from wellread.privacy.finder import by_pattern
+from wellread.privacy.placeholders import placeholder
+from wellread.privacy.recurrences import Recurrences
+
+HIDDEN = "HIDDEN"
+
+_URI = re.compile(r"(?P<origin>[a-z][a-z\d+]*://[^/\s]*)(?P<rest>\S*)")
+_PART = re.compile(r"[^/?#]+")
+_ENDING = re.compile(r"\.\w{1,5}$")
+
+
+def is_uri(text: str) -> bool:
+    return bool(_URI.fullmatch(text))
+
+
+def as_words(uri: str) -> Iterator[str]:
+    """Those of its parts that could be a full name, as the names model can read them."""
+    for part in _PART.findall(_halves(uri)[1]):
+        words = re.split(r"[\s_+-]+", _ENDING.sub("", unquote(part)))
+        if len(words) > 1:
+            yield " ".join(words)
+
+
+def hidden(uri: str, known: Recurrences, key: bytes) -> str:
+    """A part that has any is replaced whole, in a way that `meant` can undo."""
+
+    def shown(match: re.Match[str]) -> str:
+        part = unquote(match[0])
+        return placeholder(key, HIDDEN, match[0]) if by_pattern(part) or any(known.find(part)) else match[0]
+
+    origin, rest = _halves(uri)
+    return origin + _PART.sub(shown, rest)
+
+
+def meant(shown: str, uris: Sequence[str], key: bytes) -> str:
+    """The one of these that it was made from, or failing that itself."""
+    for spelling in (shown, shown.partition("#")[0]):
+        wanted = _PART.findall(spelling)
+        for uri in uris:
+            parts = _PART.findall(uri)
+            if len(parts) == len(wanted) and all(
+                want == part or want == placeholder(key, HIDDEN, part)
+                for want, part in zip(wanted, parts, strict=True)
+            ):
+                return uri
+    return shown
+
+
+def _halves(uri: str) -> tuple[str, str]:
+    match = _URI.fullmatch(uri)
+    return (match["origin"], match["rest"]) if match else ("", uri)
