@@ -1,11 +1,14 @@
 """How the library is doing."""
 
+from functools import cached_property
+
 from wellread.core.arguments import at_least
 from wellread.core.errors import UsageError
 from wellread.core.insights import Alert, Run, Stats
 from wellread.core.users import OWNER, User
 from wellread.library.parts import Parts
 from wellread.monitoring import stats
+from wellread.monitoring.tallies import Tallies
 from wellread.store import alerts
 from wellread.upkeep.agenda import HISTORY
 
@@ -18,7 +21,8 @@ class Insights(Parts):
         """Figures for the last `days` days: an admin's of everyone, another's of what they may see."""
         if not 1 <= days <= MOST_DAYS:
             raise UsageError(f"days is {days}; make it from 1 to {MOST_DAYS:,}.")
-        return stats.gather(self._catalog, user, days, min(days, HISTORY.days), self._settings.model)
+        goal_days = min(days, HISTORY.days)
+        return stats.gather(self._catalog, self._tallies, user, days, goal_days, self._settings.model)
 
     def runs(self, *, limit: int = 50, user: User = OWNER) -> list[Run]:
         """The latest first: the user's own, or for an admin everyone's. `trace` gives the events of one."""
@@ -31,3 +35,7 @@ class Insights(Parts):
             return []
         with self._catalog.read() as db:
             return alerts.listed(db, MOST_ALERTS)
+
+    @cached_property
+    def _tallies(self) -> Tallies:
+        return Tallies()

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, time
+from dataclasses import replace
+from datetime import UTC, date, datetime
 from statistics import fmean
-from typing import get_args
+from typing import TypeVar, get_args
 
 import numpy as np
 from sqlalchemy import Connection
@@ -15,49 +15,35 @@ from wellread.core.clock import DAY, now
 from wellread.core.goals import State
 from wellread.core.insights import Count, Day, Run, StateTime, Stats, ToolUse
 from wellread.core.users import User
+from wellread.monitoring.tallies import AGES, Tallies, Tally
 from wellread.store import insights, questions
 from wellread.store.catalog import Catalog
 
 TRACED = 1000  # questions whose whole traces are read
-_AGES = {
-    "under a week": 7,
-    "under a month": 30,
-    "under 6 months": 183,
-    "under a year": 365,
-    "a year or more": float("inf"),
-}
 _KEPT_AS_EASY = "the question is factual and easy"
 
-
-@dataclass(slots=True)
-class _Tally:
-    """Of one day."""
-
-    statuses: Counter[str] = field(default_factory=Counter)
-    models: Counter[str] = field(default_factory=Counter)
-    seconds: list[float] = field(default_factory=list)
-    unsupported: int = 0
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-    ratings: Counter[int] = field(default_factory=Counter)
+Key = TypeVar("Key")
 
 
-def gather(catalog: Catalog, user: User, days: int, goal_days: int, usual_model: str) -> Stats:
+def gather(catalog: Catalog, kept: Tallies, user: User, days: int, goal_days: int, usual_model: str) -> Stats:
     today = now().astimezone(UTC).date()
     span = [today - back * DAY for back in reversed(range(days))]
-    since, goals_since = (datetime.combine(day, time.min, UTC) for day in (span[0], span[-goal_days]))
-    abandoned = _abandoned(catalog, user)
+    since, goals_since = insights.midnight(span[0]), insights.midnight(span[-goal_days])
     with catalog.read() as db:
-        tallies = _tallies(db, user, since, abandoned)
-        series = tuple(_series(db, user, since, {day: tallies[day] for day in span}))
+        found = kept.since(db, user, since)
+        tallies = {day: found.get(day) or Tally() for day in span}
+        rated = _ratings(insights.ratings(db, user, since))
+        series = tuple(_series(db, user, tallies, rated))
         traced = questions.latest(db, user, since, TRACED)
         escalations = _escalations(questions.model_choices(db, traced), usual_model)
         tools = _tool_use(questions.calls(db, traced))
-        ages = _ages(insights.cited(db, user, since))
         goals = insights.goals_set(db, user, goals_since)
         stays = {e.state: (round(e.seconds, 3), e.visits) for e in insights.stays(db, user, goals_since)}
-    each = [tallies[day] for day in span]
-    statuses, ratings = _summed(t.statuses for t in each), sum((t.ratings for t in each), Counter[int]())
+    each = tallies.values()
+    statuses = _summed(tally.statuses for tally in each)
+    killed = statuses["running"] and min(statuses["running"], _killed(catalog, user, since))
+    statuses = statuses + Counter(stopped=killed) - Counter(running=killed)
+    ratings, ages = _summed(rated[day] for day in span), _summed(tally.ages for tally in each)
     median, p95 = _median_and_p95([seconds for tally in each for seconds in tally.seconds])
     kinds = _summed(Counter({row.kind: row.times}) for row in goals)
     return Stats(
@@ -73,7 +59,7 @@ def gather(catalog: Catalog, user: User, days: int, goal_days: int, usual_model:
         completion_tokens=sum(day.completion_tokens for day in series),
         ratings=tuple(Count(str(rating), ratings[rating]) for rating in range(1, 6)),
         mean_rating=_mean(ratings),
-        evidence_ages=ages,
+        evidence_ages=tuple(Count(name, ages[name]) for name in AGES),
         models=_ranked(_summed(tally.models for tally in each)),
         traced=len(traced),
         escalations=escalations,
@@ -87,7 +73,10 @@ def gather(catalog: Catalog, user: User, days: int, goal_days: int, usual_model:
 
 
 def latest_runs(catalog: Catalog, user: User, most: int) -> list[Run]:
-    abandoned = _abandoned(catalog, user)
+    with catalog.read() as db:
+        listed = questions.listed(db, user, most)
+    if not (abandoned := _abandoned(catalog, (run.id for run in listed if run.status == "running"))):
+        return listed
     with catalog.read() as db:
         return [
             replace(run, status="stopped") if run.status == "running" and run.id in abandoned else run
@@ -95,34 +84,33 @@ def latest_runs(catalog: Catalog, user: User, most: int) -> list[Run]:
         ]
 
 
-def _abandoned(catalog: Catalog, user: User) -> set[str]:
-    """Those that nobody is working on. Any that a later look finds still running were killed."""
+def _killed(catalog: Catalog, user: User, since: datetime) -> int:
+    """How many questions are stored as running, but have nobody working on them."""
     with catalog.read() as db:
-        return {each for each in questions.at_work(db, user) if not lifecycle.is_held(catalog.home, each)}
+        abandoned = _abandoned(catalog, questions.at_work(db, user, since))
+    if not abandoned:
+        return 0
+    with catalog.read() as db:
+        return len(abandoned.intersection(questions.at_work(db, user, since)))
 
 
-def _tallies(db: Connection, user: User, since: datetime, abandoned: set[str]) -> defaultdict[date, _Tally]:
-    tallies = defaultdict[date, _Tally](_Tally)
-    for row in insights.each_run(db, user, since):
-        run_id, day, by_agent, kind, status, model, seconds, is_unsupported, prompt, completion = row
-        tally = tallies[day]
-        tally.prompt_tokens += prompt or 0
-        tally.completion_tokens += completion or 0
-        if by_agent:
-            continue
-        tally.statuses["stopped" if status == "running" and run_id in abandoned else status] += 1
-        if seconds is not None and kind == "answer":
-            tally.seconds.append(seconds)
-        if status == "answered":
-            tally.models[model] += 1
-            tally.unsupported += bool(is_unsupported)
-    for day, rating, times in insights.ratings(db, user, since):
-        tallies[day].ratings[rating] = times
-    return tallies
+def _abandoned(catalog: Catalog, run_ids: Iterable[str]) -> set[str]:
+    """Or just finished, which only a second look at the catalog can tell."""
+    return {run_id for run_id in run_ids if not lifecycle.is_held(catalog.home, run_id)}
 
 
-def _series(db: Connection, user: User, since: datetime, tallies: dict[date, _Tally]) -> Iterator[Day]:
-    changed, first, last = insights.changed(db, user, since), min(tallies), max(tallies)
+def _ratings(given: insights.Rows) -> defaultdict[date, Counter[int]]:
+    rated = defaultdict[date, Counter[int]](Counter)
+    for day, rating, times in given:
+        rated[day][rating] = times
+    return rated
+
+
+def _series(
+    db: Connection, user: User, tallies: dict[date, Tally], rated: dict[date, Counter[int]]
+) -> Iterator[Day]:
+    first, last = min(tallies), max(tallies)
+    changed = insights.changed(db, user, insights.midnight(first))
     documents, passages = Counter[date](), Counter[date]()
     for row in insights.arrivals(db, user):
         day = min(max(row.day, first), last)
@@ -143,8 +131,8 @@ def _series(db: Connection, user: User, since: datetime, tallies: dict[date, _Ta
             p95_seconds=p95,
             prompt_tokens=tally.prompt_tokens,
             completion_tokens=tally.completion_tokens,
-            ratings=tally.ratings.total(),
-            mean_rating=_mean(tally.ratings),
+            ratings=rated[day].total(),
+            mean_rating=_mean(rated[day]),
         )
 
 
@@ -167,13 +155,6 @@ def _tool_use(calls: Iterable[questions.Call]) -> tuple[ToolUse, ...]:
     return tuple(sorted(uses, key=lambda use: (-use.calls, use.name)))
 
 
-def _ages(cited: insights.Rows) -> tuple[Count, ...]:
-    counts = Counter[str]()
-    for day, written, times in cited:
-        counts[next(name for name, days in _AGES.items() if (day - written).days < days)] += times
-    return tuple(Count(name, counts[name]) for name in _AGES)
-
-
 def _median_and_p95(values: Sequence[float]) -> tuple[float | None, float | None]:
     if not values:
         return None, None
@@ -181,8 +162,8 @@ def _median_and_p95(values: Sequence[float]) -> tuple[float | None, float | None
     return round(float(median), 3), round(float(p95), 3)
 
 
-def _summed(counters: Iterable[Counter[str]]) -> Counter[str]:
-    return sum(counters, Counter[str]())
+def _summed(counters: Iterable[Counter[Key]]) -> Counter[Key]:
+    return sum(counters, Counter[Key]())
 
 
 def _ranked(counts: Counter[str]) -> tuple[Count, ...]:

@@ -1,11 +1,12 @@
 """Counts over a span of days, as far as one user may see."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Date, Row, func, select, true
 
+from wellread.core.clock import DAY
 from wellread.core.users import User
 from wellread.store import questions
 from wellread.store.access import may_see, may_see_source
@@ -27,14 +28,22 @@ from wellread.store.schema import (
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
-def each_run(db: Connection, user: User, since: datetime) -> Rows:
-    """Its id, its day, whether the agent asked it, and its figures."""
+def statuses(db: Connection, user: User, since: datetime) -> Rows:
+    """How many runs have each, by day and by whether the agent asked, and when the last of them began."""
+    each = select(_day(runs.c.started_at), runs.c.by_agent, questions.STATUS, runs.c.started_at)
+    begun = each.where(runs.c.started_at >= since, readable(user)).subquery()
+    alike = begun.c.day, begun.c.by_agent, begun.c.status
+    found = select(*alike, func.count().label("times"), func.max(begun.c.started_at))
+    return db.execute(found.group_by(*alike).order_by(*alike)).all()
+
+
+def answers(db: Connection, user: User, day: date) -> Rows:
+    """The figures of each run of that day that has come to an answer."""
     wanted = questions.figures(
-        *(runs.c.id, _day(runs.c.started_at), runs.c.by_agent, questions.KIND, questions.STATUS),
-        *(questions.MODEL, questions.SECONDS, questions.IS_UNSUPPORTED),
-        *(questions.PROMPT_TOKENS, questions.COMPLETION_TOKENS),
+        *(runs.c.by_agent, questions.KIND, runs.c.status, questions.MODEL, questions.SECONDS),
+        *(questions.IS_UNSUPPORTED, questions.PROMPT_TOKENS, questions.COMPLETION_TOKENS),
     )
-    return db.execute(wanted.where(runs.c.started_at >= since, readable(user))).all()
+    return db.execute(wanted.where(_begun_on(day), runs.c.status != "running", readable(user))).all()
 
 
 def arrivals(db: Connection, user: User) -> Rows:
@@ -67,11 +76,14 @@ def ratings(db: Connection, user: User, since: datetime) -> Rows:
     return db.execute(given.group_by(day, feedback.c.rating)).all()
 
 
-def cited(db: Connection, user: User, since: datetime) -> Rows:
-    """How many citations were made on each day, of text from each day. Undated text is as old as its copy."""
-    days = _day(runs.c.started_at), _day(func.coalesce(versions.c.dated, versions.c.fetched_at), "written")
-    made = select(*days, func.count().label("times")).select_from(runs.join(citations).join(versions))
-    return db.execute(made.where(questions.asked(user, since)).group_by(*days)).all()
+def cited(db: Connection, user: User, day: date) -> Rows:
+    """How many of that day's citations are of text from each day. Undated text is as old as its copy."""
+    made = select(citations.c.version_id, func.count().label("times")).join_from(runs, citations)
+    made = made.where(_begun_on(day), ~runs.c.by_agent, readable(user))
+    of = made.group_by(citations.c.version_id).subquery()
+    written = _day(func.coalesce(versions.c.dated, versions.c.fetched_at))
+    dated = select(written, func.sum(of.c.times)).join_from(of, versions, versions.c.id == of.c.version_id)
+    return db.execute(dated.group_by(written)).all()
 
 
 def goals_set(db: Connection, user: User, since: datetime) -> Rows:
@@ -90,6 +102,14 @@ def stays(db: Connection, user: User, since: datetime) -> Rows:
     return db.execute(ended.group_by(transitions.c.state)).all()
 
 
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time.min, UTC)
+
+
+def _begun_on(day: date) -> ColumnElement[bool]:
+    return (runs.c.started_at >= midnight(day)) & (runs.c.started_at < midnight(day + DAY))
+
+
 def _is_among(goal_id: ColumnElement[str], user: User) -> ColumnElement[bool]:
     """The goals that are about the user's own runs, or about sources that they may see."""
     if user.admin:
@@ -103,5 +123,5 @@ def _is_held_for(user: User) -> ColumnElement[bool]:
     return documents.c.version_id.is_not(None) & may_see(user, documents.c.id)
 
 
-def _day(moment: ColumnElement[datetime], name: str = "day") -> ColumnElement[date]:
-    return func.date(moment, type_=Date).label(name)
+def _day(moment: ColumnElement[datetime]) -> ColumnElement[date]:
+    return func.date(moment, type_=Date).label("day")

@@ -18,9 +18,10 @@ _STOPPED = "It was stopped."  # the outcome that `lifecycle` gives a goal whose 
 _last = events.alias("last")
 _end = select(func.max(events.c.position)).where(events.c.run_id == runs.c.id).correlate(runs)
 _ends_it = (_last.c.run_id == runs.c.id) & (_last.c.position == _end.scalar_subquery())
-_RUNS = runs.outerjoin(goals, goals.c.id == runs.c.id).outerjoin(
-    _last, _ends_it & (_last.c.type == "finished")
-)
+_RUNS = runs.outerjoin(_last, _ends_it & (_last.c.type == "finished"))
+_ITS_GOAL = goals.c.id == runs.c.id
+_cut_short = case((goals.c.outcome == _STOPPED, "stopped"), else_="failed")
+_how_it_failed = select(_cut_short).where(_ITS_GOAL, goals.c.status == "failed").scalar_subquery()
 
 
 def _answer(*path: str) -> Any:
@@ -28,12 +29,9 @@ def _answer(*path: str) -> Any:
 
 
 STATUS = case(
-    (runs.c.status != "running", runs.c.status),
-    (goals.c.outcome == _STOPPED, "stopped"),
-    (goals.c.status == "failed", "failed"),
-    else_="running",
+    (runs.c.status == "running", func.coalesce(_how_it_failed, "running")), else_=runs.c.status
 ).label("status")
-KIND = func.coalesce(goals.c.kind, "answer").label("kind")
+KIND = func.coalesce(select(goals.c.kind).where(_ITS_GOAL).scalar_subquery(), "answer").label("kind")
 MODEL = _answer("model").as_string().label("model")
 SECONDS = _answer("usage", "seconds").as_float().label("seconds")
 PROMPT_TOKENS = _answer("usage", "prompt_tokens").as_integer().label("prompt_tokens")
@@ -82,9 +80,9 @@ def latest(db: Connection, user: User, since: datetime, most: int) -> list[str]:
     return list(db.scalars(found.limit(most)))
 
 
-def at_work(db: Connection, user: User) -> list[str]:
-    """Those that are not known to have ended."""
-    found = figures(runs.c.id).where(runs.c.status == "running", STATUS == "running", readable(user))
+def at_work(db: Connection, user: User, since: datetime) -> list[str]:
+    """The questions that are not known to have ended."""
+    found = select(runs.c.id).where(runs.c.status == "running", STATUS == "running", asked(user, since))
     return list(db.scalars(found))
 
 
