@@ -27,18 +27,20 @@ from wellread.agent.planners.research import Research
 from wellread.agent.plans.planning import Planning
 from wellread.agent.scratchpad import Scratchpad
 from wellread.agent.tools import Toolbox
+from wellread.agent.tools.guarding import Guard
 from wellread.agent.tools.kit import check_limit, equip
 from wellread.agent.tools.own import OwnTools
 from wellread.agent.writer import Writer
 from wellread.core.answers import Strategy
 from wellread.core.errors import ModelError, UsageError
-from wellread.core.events import Event, Planned, Reviewed, Started
+from wellread.core.events import Event, Planned, Recalled, Reviewed, Started
 from wellread.core.learning import Skill
 from wellread.core.plans import Plan
 from wellread.core.sessions import History
 from wellread.core.settings import Settings
 from wellread.encoders import Checker, Reader
 from wellread.memory import Memories
+from wellread.privacy import Privacy
 from wellread.search.browsing import Browser
 from wellread.search.searcher import Searcher
 from wellread.store import skills
@@ -54,6 +56,7 @@ class Agent:
     checker: Checker
     own_tools: OwnTools
     settings: Settings
+    privacy: Privacy
     _loaded: set[str] = field(default_factory=set)
 
     def work_on(
@@ -65,15 +68,16 @@ class Agent:
         review: Reviewed | None = None,
     ) -> Generator[Event, None, None]:
         """`review` is what a person has just said of the call that the run waited on."""
+        guard = self._guard(notes, searcher)
+        judge = Judge(self.checker, searcher.embedder, guard.masker.kinds_in if guard.masker else None)
         if piece := notes.task.piece:
             self._prepare(notes, searcher)
-            tools, judge = self.tools(notes.task, searcher), Judge(self.checker, searcher.embedder)
+            tools, _ = equip(notes.task, searcher, self.own_tools, guard)
             yield from write_piece(piece, notes, searcher, tools, judge, self.lineup, cancel)
             return
         if intent_of(notes.task.question) == "question" or notes.task.strategy == "plain":
             self._prepare(notes, searcher)
-        errands, budget = self._errands(notes, searcher, cancel)
-        judge = Judge(self.checker, searcher.embedder)
+        errands, budget = self._errands(notes, searcher, cancel, guard)
         composer = Composer(draft := Draft(notes), judge, errands.models, budget, self.settings)
         writer = Writer(draft, errands.grader, composer)
         planner = self._planner(errands, budget, searcher, history)
@@ -84,7 +88,7 @@ class Agent:
 
     def plan(self, notes: Scratchpad, searcher: Searcher, history: History) -> Plan:
         """No tool is called."""
-        errands, budget = self._errands(notes, searcher, None)
+        errands, budget = self._errands(notes, searcher)
         planning = Planning(errands, budget, partial(_skills, searcher))
         list(
             Conversing(planning, errands.models, history, _memories(searcher), self.settings).understand(
@@ -108,19 +112,31 @@ class Agent:
             check_web_settings(self.settings)
         if task.strategy == "auto":
             return
-        errands, budget = self._errands(Scratchpad(task), searcher, None)
+        errands, budget = self._errands(Scratchpad(task), searcher)
         if task.plan:
             Planning(errands, budget).check(task.plan)
         elif task.strategy != "plain" and not errands.models.are_present():
             raise UsageError(f"The strategy {task.strategy} needs a chat model; choose one with --model.")
 
     def tools(self, task: Started, searcher: Searcher) -> Toolbox:
-        return equip(task, searcher, self.own_tools)[0]
+        return equip(task, searcher, self.own_tools, self._guard(Scratchpad(task), searcher))[0]
+
+    def _guard(self, notes: Scratchpad, searcher: Searcher) -> Guard:
+        def seen() -> object:
+            recalled = [each for each in notes.events if isinstance(each, Recalled)]
+            found = [item.in_context for each in notes.results for item in each.evidence]
+            return notes.task.question, notes.question, recalled, found
+
+        return Guard(self.privacy, self.settings, self.privacy.masker(searcher.user), seen)
 
     def _errands(
-        self, notes: Scratchpad, searcher: Searcher, cancel: threading.Event | None
+        self,
+        notes: Scratchpad,
+        searcher: Searcher,
+        cancel: threading.Event | None = None,
+        guard: Guard | None = None,
     ) -> tuple[Errands, Budget]:
-        tools, tables = equip(notes.task, searcher, self.own_tools)
+        tools, tables = equip(notes.task, searcher, self.own_tools, guard or self._guard(notes, searcher))
         budget = Budget(notes, self.settings, cancel)
         models = Models(self.lineup, self.settings, notes, budget)
         grader, knowing = Grader(searcher, self.reader), (searcher.unknown_names, searcher.advice)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from wellread.core.answers import Evidence
+from wellread.core.privacy import unpadded
 from wellread.text.blocks import Block, scan, without_bullet
 from wellread.text.inline import plain
 from wellread.text.sentences import sentence_spans
@@ -57,7 +58,7 @@ def excerpts(evidence: Evidence) -> list[Excerpt]:
             found += _rows(evidence, block)
         elif block.kind in ("prose", "heading"):
             found += _sentences(evidence, block)
-    return found
+    return [replace(each, text=unpadded(each.text)) if "‹" in each.text else each for each in found]
 
 
 def joined(run: Sequence[Excerpt]) -> str:

@@ -12,7 +12,8 @@ from wellread.agent.models import Call
 from wellread.agent.segments import Segment, Segmenter
 from wellread.agent.vetting import Fate, Vetting
 from wellread.core.errors import ModelError
-from wellread.core.events import Wrote
+from wellread.core.events import Decided, Wrote
+from wellread.core.privacy import PiiKind
 from wellread.llm import Message
 
 MOST_FAILURES = 2  # after which a model is no longer writing from the evidence, and is stopped
@@ -40,6 +41,7 @@ class Generation:
     """What a sentence that was too loose to show rested on."""
     is_cut_short: bool = False
     _released: int = 0
+    _exposed: list[PiiKind] = field(default_factory=list)
 
     @property
     def has_answered(self) -> bool:
@@ -61,6 +63,10 @@ class Generation:
         except ModelError as error:
             failure, self.is_cut_short = error, True
         yield self.draft.notes.record(call.finished([text for _, text in self.dropped], failure))
+        if kinds := ", ".join(dict.fromkeys(self._exposed)):
+            yield Decided(
+                "check", "withhold personal data", f"the model wrote what this user may not see ({kinds})"
+            )
         if failure and not self._released:
             raise failure
         self.draft.model = call.model.name
@@ -109,6 +115,7 @@ class Generation:
 
     def _take(self, segment: Segment) -> None:
         fate, finding = self.vetting.of(segment)
+        self._exposed += finding.exposes
         if self._is_plain and fate not in ("keep", "refusal"):
             fate, finding = "keep", replace(finding, excerpts=())
         elif not self._is_plain and any(segment.text == each.segment.text for each in self.kept):

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 
 from wellread.agent.judge import texts
 from wellread.agent.plans.reading import read_plan
-from wellread.core.answers import Answer, Judgement, Strategy
+from wellread.core.answers import Answer, Evidence, Judgement, SearchMode, Strategy
 from wellread.core.arguments import Location, one_of, query_text, strings
 from wellread.core.errors import NotFound, UsageError
 from wellread.core.events import Event, Started
@@ -42,7 +42,7 @@ class Asking(Holding):
         in place of a strategy's.
         """
         task = self._task(question, sources, strategy, brief, session, tools, plan, user)
-        return last_answer(self._runner.start(task, user, None))
+        return self._shown(last_answer(self._runner.start(task, user, None)), user)
 
     def stream(
         self,
@@ -62,7 +62,7 @@ class Asking(Holding):
         Closing the generator abandons the run. Setting `cancel`, from any thread, ends it with what it has.
         """
         task = self._task(question, sources, strategy, brief, session, tools, plan, user)
-        return self._runner.start(task, user, cancel)
+        return self._streamed(self._runner.start(task, user, cancel), user)
 
     def plan(
         self,
@@ -74,9 +74,8 @@ class Asking(Holding):
         user: User = OWNER,
     ) -> Plan:
         """The plan that the strategy `plan` would begin with. No tool is called, and no answer is stored."""
-        return self._runner.plan(
-            self._task(question, sources, "plan", False, session, tools, None, user), user
-        )
+        task = self._task(question, sources, "plan", False, session, tools, None, user)
+        return self._shown(self._runner.plan(task, user), user)
 
     def write(
         self,
@@ -110,11 +109,11 @@ class Asking(Holding):
             raise UsageError(f"words is {words}; make it from {FEWEST_WORDS} to {MOST_WORDS:,}.")
         piece = Piece(kind, words or USUAL_WORDS[kind], query_text(audience), query_text(tone))
         task = self._task(topic, sources, "auto", False, None, (), None, user)
-        return self._runner.write(replace(task, piece=piece), user, cancel)
+        return self._streamed(self._runner.write(replace(task, piece=piece), user, cancel), user)
 
     def resume(self, answer_id: str, *, user: User = OWNER) -> Answer:
         """Finish a run that was cut short, without repeating its calls, or return a finished one."""
-        return self._runner.resume(query_text(answer_id), user)
+        return self._shown(self._runner.resume(query_text(answer_id), user), user)
 
     def tools(self, *, user: User = OWNER) -> list[ToolInfo]:
         """Those that a question can use. Listing them starts any MCP servers."""
@@ -123,25 +122,27 @@ class Asking(Holding):
 
     def approvals(self, *, user: User = OWNER) -> list[Answer]:
         """The answers that wait for approval, oldest first: the user's own, or for an admin everyone's."""
-        return self._runner.waiting(user)
+        return self._shown(self._runner.waiting(user), user)
 
     def approve(self, answer_id: str, *, user: User = OWNER) -> Answer:
         """Make the call that an answer waits on, and go on with its run. The start of an id will do."""
-        return self._runner.review(query_text(answer_id), True, user)
+        return self._shown(self._runner.review(query_text(answer_id), True, user), user)
 
     def deny(self, answer_id: str, *, user: User = OWNER) -> Answer:
         """End a run that waits for approval, without making its call."""
-        return self._runner.review(query_text(answer_id), False, user)
+        return self._shown(self._runner.review(query_text(answer_id), False, user), user)
 
     def trace(self, answer_id: str | None = None, *, user: User = OWNER) -> list[Event]:
         """The events of a run, finished or not. The start of an id will do; without one, the latest."""
         with self._catalog.read() as db:
-            return runs.trace(db, runs.find(db, query_text(answer_id or ""), user), user)
+            events = runs.trace(db, runs.find(db, query_text(answer_id or ""), user), user)
+        return self._shown(events, user)
 
     def sessions(self, *, user: User = OWNER) -> list[Session]:
         """The user's own, the latest first."""
         with self._catalog.read() as db:
-            return sessions.overview(db, user)
+            own = sessions.overview(db, user)
+        return self._shown(own, user)
 
     def check(
         self,
@@ -152,12 +153,22 @@ class Asking(Holding):
         user: User = OWNER,
     ) -> Judgement:
         """Judge each sentence of a text by `evidence`, or without that by what a search for it finds."""
-        question = query_text(question or "")
+        question, masker = query_text(question or ""), self._privacy.masker(user)
+        judge = self._judge.for_reader(masker.kinds_in) if masker else self._judge
         if evidence is not None:
-            return texts.check_against(self._judge, text, question, evidence)
+            return self._shown(texts.check_against(judge, text, question, evidence), user)
         if not self.status(user=user).passages:
             raise NotFound("The library has nothing to check against; add a source, or give evidence.")
-        return texts.check_by_search(self._judge, text, question, self._searcher(user, Filters()).search)
+
+        def search(query: str, k: int, mode: SearchMode) -> list[Evidence]:
+            found = self._searcher(user, Filters()).search(query, k, mode)
+            return masker.for_the_agent(found) if masker else found
+
+        return self._shown(texts.check_by_search(judge, text, question, search), user)
+
+    def _streamed(self, events: Generator[Event, None, None], user: User) -> Generator[Event, None, None]:
+        masker = self._privacy.masker(user)
+        return masker.streamed(events) if masker else events
 
     def _task(
         self,

@@ -106,37 +106,43 @@ class Holding(Parts):
             self._has_searched = True
             if self._vectors.catch_up() < self._keywords.catch_up():
                 self._observer(Notice("Some passages have no vector yet; `wellread add` finishes them."))
-        return [item.as_hit() for item in found]
+        return self._shown([item.as_hit() for item in found], user)
 
     def show(self, location: Location, *, user: User = OWNER) -> StoredDocument:
         """A document as it was read, by its URI or path."""
         [spelling] = strings("document", location)
-        uris = crawl.document_uris(spelling)
+        uris = crawl.document_uris(self._document_meant(spelling, user))
         with self._catalog.read() as db:
             found = next(filter(None, (documents.show(db, uri, user) for uri in uris)), None)
         if found is None:
             raise NotFound(
                 f"The library has no document {spelling}; `wellread search` gives documents' URIs."
             )
-        return found
+        return self._shown(found, user)
 
     def graph(self, *, user: User = OWNER) -> KnowledgeGraph:
         """The knowledge graph as it now stands, to explore or export. Making it reads the whole library."""
         with self._catalog.read() as db:
             placed = list(nodes.placed(db, None, user))
             links = nodes.links_of(db, [passage.node.id for passage in placed])
-        return KnowledgeGraph(survey(placed, links))
+        surveyed = survey(placed, links)
+        if masker := self._privacy.masker(user):
+            from wellread.library.impersonal import without_people
+
+            surveyed = without_people(surveyed, placed, masker)
+        return KnowledgeGraph(surveyed)
 
     def status(self, *, user: User = OWNER) -> Status:
         with self._catalog.read() as db:
             embedder = vectors.embedder_in_use(db) or self._embedder.name
-            return Status(
+            status = Status(
                 sources=sources.overview(db, user, self._means.usual),
                 documents=documents.count(db, user),
                 passages=passages.count(db, user),
                 unembedded=vectors.count_unembedded(db, embedder, user),
                 state=lifecycle.state_of(self._catalog, user),
             )
+        return self._shown(status, user)
 
     def doctor(self, *, retry_models: bool = False) -> list[Check]:
         """Check the library and the installation. `retry_models` forgets any step down to a lesser model."""

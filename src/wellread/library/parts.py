@@ -23,7 +23,7 @@ from wellread.privacy import Privacy
 from wellread.runner import Runner
 from wellread.search.lessons import LessonsInForce
 from wellread.search.searcher import Searcher
-from wellread.store import sources, vectors
+from wellread.store import listing, sources, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
@@ -58,7 +58,7 @@ class Parts:
             open_reader(self._settings, self._observer),
             OwnTools(self._settings, RESERVED, self._observer),
         )
-        self._agent = Agent(self._lineup, reader, checker, own_tools, self._settings)
+        self._agent = Agent(self._lineup, reader, checker, own_tools, self._settings, privacy)
         self._has_searched = False
         self._catalog = Catalog(self._settings.home)
         self._keywords = KeywordIndex(self._catalog)
@@ -103,6 +103,15 @@ class Parts:
         masker = self._privacy.masker(user)
         return masker.shown(value) if masker else value
 
+    def _document_meant(self, spelling: str, user: User) -> str:
+        """The URI behind one that `_shown` has hidden a part of."""
+
+        def stored() -> list[str]:
+            with self._catalog.read() as db:
+                return [each.uri for each in listing.page(db, user, Filters(), 10**9, 0)[0]]
+
+        return self._privacy.meant(spelling, stored)
+
     def _searcher(self, user: User, filters: Filters) -> Searcher:
         self._refuse_other_embedder()
         indexes = self._catalog, self._keywords, self._vectors
@@ -114,7 +123,10 @@ class Parts:
         found = []
         with self._catalog.read() as db:
             for spelling in spellings:
-                if not (source := sources.find(db, uri := crawl.source_uri(spelling), user)):
+                uri = crawl.source_uri(
+                    self._privacy.meant(spelling, lambda: [e.uri for e in sources.every(db, user)])
+                )
+                if not (source := sources.find(db, uri, user)):
                     raise NotFound(f"{uri} is not a source of this library; `wellread status` lists them.")
                 found.append(source)
         return found

@@ -60,7 +60,8 @@ class Tending(Parts):
         """Those that are open, and then the latest."""
         at_least("limit", limit, 1)
         with self._catalog.read() as db:
-            return goals.latest(db, user, min(limit, 10**9))
+            latest = goals.latest(db, user, min(limit, 10**9))
+        return self._shown(latest, user)
 
     def changes(
         self,
@@ -72,19 +73,21 @@ class Tending(Parts):
         """What has changed in the sources, the latest first. By default, in 30 days."""
         chosen = [source.id for source in self._find_sources(strings("source", sources), user)]
         with self._catalog.read() as db:
-            return revisions.since(db, moment("since", since) or now() - RECENT, chosen, user)
+            changed = revisions.since(db, moment("since", since) or now() - RECENT, chosen, user)
+        return self._shown(changed, user)
 
     def stale(self, *, user: User = OWNER) -> list[StaleAnswer]:
         """The earlier answers that no longer hold. Any that wait to be checked again are checked first."""
         recheck(self._means, user)
         with self._catalog.read() as db:
-            return stale.listed(db, user)
+            undone = stale.listed(db, user)
+        return self._shown(undone, user)
 
     def gaps(self, *, user: User = OWNER) -> list[Gap]:
         """The questions of the last 90 days that were unanswered, unsupported or badly rated, by topic."""
         with self._catalog.read() as db:
             lacks = gaps.listed(db, user, now() - KEPT)
-        return by_topic(lacks, self._embedder)
+        return self._shown(by_topic(lacks, self._embedder), user)
 
     def feedback(
         self,
@@ -97,7 +100,9 @@ class Tending(Parts):
     ) -> Memory | None:
         """Rate an answer from 1 to 5, for `tend` to learn from. Returns any correction in the comment."""
         preferred = None if prefer is None else query_text(strings("preferred source", prefer)[0])
-        return rate(self._means, query_text(answer_id), rating, query_text(comment or ""), preferred, user)
+        preferred = preferred and self._document_meant(preferred, user)
+        kept = rate(self._means, query_text(answer_id), rating, query_text(comment or ""), preferred, user)
+        return self._shown(kept, user)
 
     def lessons(self) -> list[Lesson]:
         """The latest first."""
@@ -113,7 +118,8 @@ class Tending(Parts):
 
     def skills(self, *, user: User = OWNER) -> list[Skill]:
         with self._catalog.read() as db:
-            return skills.of(db, user)
+            own = skills.of(db, user)
+        return self._shown(own, user)
 
     def forget_skill(self, skill_id: int, *, user: User = OWNER) -> None:
         with self._catalog.write() as db:
@@ -123,14 +129,14 @@ class Tending(Parts):
 
     def memories(self, *, user: User = OWNER) -> list[Memory]:
         """The user's own, the latest first."""
-        return self._memories(user).all()
+        return self._shown(self._memories(user).all(), user)
 
     def remember(self, text: str, *, replacing: int | None = None, user: User = OWNER) -> Memory:
         """Keep a fact or a preference, or with `replacing` give a memory new words."""
         told, own = plainly(query_text(text)), self._memories(user)
         if replacing is not None:
-            return own.edit(replacing, told.text)
-        kept = own.keep(told)
+            return self._shown(own.edit(replacing, told.text), user)
+        kept = self._shown(own.keep(told), user)
         for old in kept.replaced:
             self._observer(Notice(f"It replaces “{old.text}”."))
         return kept.memory

@@ -169,6 +169,5 @@ def _is_a_thing(text: str, start: int, end: int) -> bool:
     return (
         _PRODUCTS.issuperset(parts)
         or bool(_VERSION.match(text, end))
-        or (text[start - 1 : start] == "`" == text[end : end + 1]
-        and len(parts) == 1)
+        or (text[start - 1 : start] == "`" == text[end : end + 1] and len(parts) == 1)
     )

@@ -52,6 +52,14 @@ class Privacy:
 
         return Masker(self.finder(), self.key())
 
+    def meant(self, spelling: str, stored: Callable[[], Sequence[str]]) -> str:
+        """The one of the `stored` URIs that a masker has shown in this way, or else the spelling itself."""
+        if "HIDDEN_" not in spelling:
+            return spelling
+        from wellread.privacy.uris import meant
+
+        return meant(spelling, stored(), self.key())
+
     def guarded_model(self, model: ChatModel | None) -> ChatModel | None:
         if model is None or not self._redacts_for(model):
             return model

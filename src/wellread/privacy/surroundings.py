@@ -2,13 +2,17 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 REACH = 48  # characters
 
-_TABLE = re.compile(r"^(?:[ \t]*+\|.*+\n?){2,}+", re.MULTILINE)
-_CELL = re.compile(r"\| *+((?:[^|\\\n]|\\.)*+)(?=\|)")
+_RULE = re.compile(r"\|(?: *+:?-++:? *+\|)++")
+_EDGE = re.compile(r"(?<!\\)\|")
+_ROW = re.compile(r"[ \t]*+\r?\n?[ \t]*+\|")
+_CELL = re.compile(r" *+((?:[^|\\\n]|\\.)*+)\|")
+_LONGEST_HEAD = 4000  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,20 +28,10 @@ class Surroundings:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        found: list[Cell] = []
-        for table in _TABLE.finditer(self.text) if "|" in self.text else ():
-            head, *rows = table[0].split("\n")
-            columns, at = (
-                [each.strip()[:REACH] for each in _CELL.findall(head)],
-                table.start() + len(head) + 1,
-            )
-            for row in rows:
-                cells = zip(_CELL.finditer(self.text, at, at + len(row)), columns, strict=False)
-                found += [
-                    Cell(cell.start(1), cell.start(1) + len(cell[1].rstrip()), its) for cell, its in cells
-                ]
-                at += len(row) + 1
-        return found
+        """In order. A table is still one when a prompt has put all its rows on one line."""
+        rules = list(_RULE.finditer(self.text))
+        ends = [*(rule.start() for rule in rules[1:]), len(self.text)]
+        return [cell for rule, end in zip(rules, ends, strict=False) for cell in self._cells_under(rule, end)]
 
     def before(self, start: int) -> str:
         """In lower case, with the words of `phone_number` and `phoneNumber` apart."""
@@ -49,6 +43,18 @@ class Surroundings:
 
     def after(self, end: int) -> str:
         return self.text[end : end + REACH].partition("\n")[0].lower()
+
+    def _cells_under(self, rule: re.Match[str], end: int) -> Iterator[Cell]:
+        head = self.text[max(0, rule.start() - _LONGEST_HEAD) : rule.start()].rstrip().rpartition("\n")[2]
+        columns = [each.strip()[:REACH] for each in _EDGE.split(head)[:-1][1 - rule[0].count("|") :]]
+        at = rule.end()
+        while row := _ROW.match(self.text, at, end):
+            at = row.end()
+            for column in columns:
+                if not (cell := _CELL.match(self.text, at, end)):
+                    break
+                yield Cell(cell.start(1), cell.start(1) + len(cell[1].rstrip()), column)
+                at = cell.end()
 
 
 def spaced(label: str) -> str:

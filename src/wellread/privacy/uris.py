@@ -10,7 +10,7 @@ from wellread.privacy.recurrences import Recurrences
 
 HIDDEN = "HIDDEN"
 
-_URI = re.compile(r"(?P<origin>[a-z][a-z\d+]*://[^/\s]*)(?P<rest>\S*)")
+_URI = re.compile(r"(?P<origin>[a-z][a-z\d+]*://[^/?#\s]*)(?P<rest>\S*)")
 _PART = re.compile(r"[^/?#]+")
 _ENDING = re.compile(r"\.\w{1,5}$")
 
@@ -21,7 +21,7 @@ def is_uri(text: str) -> bool:
 
 def as_words(uri: str) -> Iterator[str]:
     """Those of its parts that could be a full name, as the names model can read them."""
-    for part in _PART.findall(_halves(uri)[1]):
+    for part in _PART.findall(halves(uri)[1]):
         words = re.split(r"[\s_+-]+", _ENDING.sub("", unquote(part)))
         if len(words) > 1:
             yield " ".join(words)
@@ -34,7 +34,7 @@ def hidden(uri: str, known: Recurrences, key: bytes) -> str:
         part = unquote(match[0])
         return placeholder(key, HIDDEN, match[0]) if by_pattern(part) or any(known.find(part)) else match[0]
 
-    origin, rest = _halves(uri)
+    origin, rest = halves(uri)
     return origin + _PART.sub(shown, rest)
 
 
@@ -52,6 +52,7 @@ def meant(shown: str, uris: Sequence[str], key: bytes) -> str:
     return shown
 
 
-def _halves(uri: str) -> tuple[str, str]:
+def halves(uri: str) -> tuple[str, str]:
+    """Up to the end of its host, and the rest."""
     match = _URI.fullmatch(uri)
     return (match["origin"], match["rest"]) if match else ("", uri)

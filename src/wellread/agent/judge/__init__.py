@@ -1,6 +1,6 @@
 """Decides whether evidence bears a sentence out, and which excerpts to cite for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -14,6 +14,7 @@ from wellread.agent.judge.risk import overall_risk
 from wellread.agent.judge.support import find_support
 from wellread.agent.likeness import Likeness
 from wellread.agent.segments import Segment
+from wellread.core.privacy import PiiKind
 from wellread.encoders import Checker, Embedder
 from wellread.text.blocks import scan, without_bullet
 from wellread.text.language import ENGLISH, language_of
@@ -25,12 +26,21 @@ _language_of = lru_cache(maxsize=256)(language_of)
 
 
 class Judge:
-    def __init__(self, checker: Checker, embedder: Embedder) -> None:
+    def __init__(
+        self,
+        checker: Checker,
+        embedder: Embedder,
+        forbidden_in: Callable[[str], tuple[PiiKind, ...]] | None = None,
+    ) -> None:
+        """`forbidden_in` tells what personal data a text has, where the reader may not see any."""
+        self._forbidden_in = forbidden_in
         self._checker = checker
         self._embedder = embedder
 
     def check(self, segment: Segment, question: str, evidence: Sequence[Excerpt]) -> Finding:
         """Judge one sentence, table or code block of an answer."""
+        if self._forbidden_in and (kinds := self._forbidden_in(segment.text)):
+            return Finding("unsupported", 1.0, (), exposes=kinds)
         if segment.is_code:
             return self._in_any_language(segment, question, evidence)
         if parts := _rows(segment.text) or _pieces(segment.text):
@@ -39,6 +49,9 @@ class Judge:
         return (
             NOTHING_ASSERTED if finding.verdict == "unsupported" and may_be_title(segment.text) else finding
         )
+
+    def for_reader(self, forbidden_in: Callable[[str], tuple[PiiKind, ...]]) -> "Judge":
+        return Judge(self._checker, self._embedder, forbidden_in)
 
     def disputing(
         self, claim: str, finding: Finding, question: str, evidence: Sequence[Excerpt]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wellread.agent.excerpts import Excerpt
 from wellread.core.answers import Verdict
+from wellread.core.privacy import PiiKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,8 @@ class Finding:
     """Those that bear the claim out, or that contradict it."""
     is_loose: bool = False
     """It is supported, but strays from the quotes' words or may be at odds with them."""
+    exposes: tuple[PiiKind, ...] = ()
+    """The personal data that it would show to someone who may not see it."""
 
 
 NOTHING_ASSERTED = Finding("unchecked", 0.0, ())

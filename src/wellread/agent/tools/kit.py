@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from wellread.agent.tools.calculation import calculation_tools
 from wellread.agent.tools.documents import document_tools
+from wellread.agent.tools.guarding import Guard
 from wellread.agent.tools.own import OwnTools
 from wellread.agent.tools.recall import recall_tools
 from wellread.agent.tools.tables import table_tools
@@ -31,20 +32,20 @@ _GO_TOGETHER = {"search": "documents", "sql": "tables", "calculator": "calculate
 """What a name in a limit stands for."""
 
 
-def equip(task: Started, searcher: Searcher, own: OwnTools) -> tuple[Toolbox, "Tables | None"]:
-    """Only the settings, the role and the asker limit the tools, so nothing that a run reads can widen them."""
+def equip(task: Started, searcher: Searcher, own: OwnTools, guard: Guard) -> tuple[Toolbox, "Tables | None"]:
+    """Only the settings, the role and the asker limit the tools, so nothing that a run reads widens them."""
     settings = searcher.settings
     limits = settings.tools, settings.role_of(searcher.user).tools, task.tools
 
     def allowed(tools: Sequence[Tool]) -> list[Tool]:
-        return [each for each in tools if all(permits(limit, each) for limit in limits)]
+        return [guard.around(each) for each in tools if all(permits(limit, each) for limit in limits)]
 
     def beyond_its_sources(tools: Sequence[Tool]) -> list[Tool]:
         """A question that is limited to some sources looks elsewhere only if it is told to."""
         is_told = task.plan or not all(name.startswith("-") for name in task.tools)
         return allowed(tools) if is_told or not task.sources else []
 
-    tables = _tables(searcher)
+    tables = _tables(searcher, guard)
     tools = [
         *allowed(document_tools(searcher)),
         *allowed(table_tools(tables) if tables else []),
@@ -78,11 +79,15 @@ def check_limit(limit: Sequence[str], own: OwnTools) -> None:
             raise UsageError(f"There is no tool {name!r}; choose from {listed}, or see `wellread tools`.")
 
 
-def _tables(searcher: Searcher) -> "Tables | None":
+def _tables(searcher: Searcher, guard: Guard) -> "Tables | None":
     with searcher.catalog.read() as db:
         held = stored.visible(db, searcher.user, searcher.filters)
     if not any(each.table.columns for each in held):
         return None
+    if guard.masker:
+        from wellread.agent.tools.masked_tables import MaskedTables
+
+        return MaskedTables(held, searcher.catalog, searcher.settings, guard.masker)
     from wellread.sql.tables import Tables
 
     return Tables(held, searcher.catalog, searcher.settings)
