@@ -26,7 +26,7 @@ from wellread.core.progress import Notice, Progress
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
 from wellread.core.sessions import Session
 from wellread.core.tools import ToolInfo, read_only
-from wellread.core.users import Token, User
+from wellread.core.users import Erased, Token, User
 
 if TYPE_CHECKING:
     from wellread.graph.knowledge import KnowledgeGraph
@@ -52,6 +52,7 @@ __all__ = [
     "Claim",
     "Concept",
     "Connection",
+    "Erased",
     "Event",
     "Finished",
     "Forbidden",

@@ -21,6 +21,8 @@ from wellread.cli import (
     output,
     redacting,
     searching,
+    serving,
+    sharing,
     tending,
     tracing,
     writing,
@@ -55,8 +57,11 @@ def build_app() -> typer.Typer:
         *learning.COMMANDS,
         *insights.COMMANDS,
         *redacting.COMMANDS,
+        *serving.COMMANDS,
+        sharing.erase,
     ):
         app.command()(command)
+    app.add_typer(sharing.token, name="token")
     app.command("eval")(evaluating.evaluate)
     return app
 

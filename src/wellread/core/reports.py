@@ -122,6 +122,14 @@ class StoredDocument:
 
 
 @dataclass(frozen=True, slots=True)
+class ListedDocument:
+    uri: str
+    title: str
+    format: str
+    fetched_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Check:
     name: str
     ok: bool

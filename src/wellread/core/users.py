@@ -52,3 +52,13 @@ class Token:
     user: User
     created_at: datetime
     revoked_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    """How much of one user's there was."""
+
+    answers: int
+    ratings: int
+    memories: int
+    tokens: int

@@ -1,12 +1,12 @@
 """Turns a source (a file, a folder, a git repository, a site or a database) into resources."""
 
 from collections.abc import Callable, Sequence, Set
-from pathlib import Path
 
 from wellread import postgres
 from wellread.core.errors import SourceError
 from wellread.core.settings import Settings
 from wellread.core.sources import Reader, SourceOptions
+from wellread.crawl.confinement import escapes
 from wellread.crawl.spelling import document_uris, local_path, repository, source_uri
 
 __all__ = ["document_uris", "open_reader", "signature", "source_uri"]
@@ -47,6 +47,8 @@ def open_reader(
         return GitReader(remote, options, settings, wants=wants)
     if not uri.startswith("file:"):
         raise SourceError(f"Cannot read {uri}; give a path, or an http(s), git or postgresql URL.")
+    if spelling.startswith("file:") and escapes(stored := local_path(spelling), stored, settings):
+        raise SourceError(f"{stored} is a link in one of the source_folders; add what it leads to instead.")
     path = local_path(uri)
     try:
         path.stat()
@@ -61,8 +63,8 @@ def open_reader(
     return FolderReader(path, options, settings, wants=wants)
 
 
-def signature(uri: str, options: SourceOptions, wants: Callable[[str], bool], home: Path) -> str:
-    """It changes when a local source does. The library's `home` may lie inside one, and does not count."""
+def signature(uri: str, options: SourceOptions, wants: Callable[[str], bool], settings: Settings) -> str:
+    """It changes when a local source does. The library's home may lie inside one, and does not count."""
     from wellread.crawl.folder import signature_of
 
-    return signature_of(local_path(uri), options, wants, home)
+    return signature_of(local_path(uri), options, wants, settings)

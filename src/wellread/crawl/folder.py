@@ -12,6 +12,7 @@ from pathlib import Path
 from wellread.core.errors import SourceError
 from wellread.core.settings import Settings
 from wellread.core.sources import Failure, Found, Recall, Skipped, SourceKind, SourceOptions
+from wellread.crawl.confinement import escapes
 from wellread.crawl.files import cannot_open, read_file
 from wellread.crawl.gitignore import Ignores
 from wellread.crawl.limits import page_limit_note
@@ -50,7 +51,9 @@ class FolderReader:
 
     def read(self, recall: Recall) -> Generator[Found, None, None]:
         self.complete = False
-        found = list(_Walk(self._root, self._patterns, self._options.max_depth, self._wants).run())
+        found = list(
+            _Walk(self._root, self._patterns, self._options.max_depth, self._wants, self._settings).run()
+        )
         files = [item for item in found if isinstance(item, Path)]
         left_out = [item for item in found if not isinstance(item, Path)]
         limit = self._options.max_pages
@@ -67,11 +70,12 @@ class FolderReader:
         self.complete = not cut and not any(isinstance(item, Failure) for item in left_out)
 
 
-def signature_of(root: Path, options: SourceOptions, wants: Callable[[str], bool], home: Path) -> str:
+def signature_of(root: Path, options: SourceOptions, wants: Callable[[str], bool], settings: Settings) -> str:
     """Of the names, sizes and times of the files that a reading would take."""
     digest = hashlib.sha256()
     with suppress(OSError, SourceError):
-        found = _Walk(root, Patterns(options), options.max_depth, wants).run() if root.is_dir() else [root]
+        walk, home = _Walk(root, Patterns(options), options.max_depth, wants, settings), settings.home
+        found = walk.run() if root.is_dir() else [root]
         for path in (each for each in found if isinstance(each, Path) and not each.is_relative_to(home)):
             for file in (path, Path(f"{path}-wal")):
                 with suppress(OSError):
@@ -87,12 +91,18 @@ class _Walk:
     """Lists a tree. Symlinks go last, so that what has two names is found under its real one."""
 
     def __init__(
-        self, root: Path, patterns: Patterns, max_depth: int | None, wants: Callable[[str], bool]
+        self,
+        root: Path,
+        patterns: Patterns,
+        max_depth: int | None,
+        wants: Callable[[str], bool],
+        settings: Settings,
     ) -> None:
         self._root = root
         self._patterns = patterns
         self._max_depth = max_depth
         self._wants = wants
+        self._settings = settings
         self._seen: set[str] = set()
         self._pending: deque[_Entry] = deque()
         self._links: deque[_Entry] = deque()
@@ -117,6 +127,8 @@ class _Walk:
         real = os.path.realpath(entry.path)
         if reason := self._reason_to_skip(entry, mode):
             yield Skipped(entry.path.as_uri(), reason)
+        elif is_link and escapes(entry.path, self._root, self._settings):
+            yield Skipped(entry.path.as_uri(), "symlink out of a shared folder")
         elif is_link and Path(os.path.realpath(entry.path.parent)).is_relative_to(real):
             yield Skipped(entry.path.as_uri(), "symlink loop")
         elif real in self._seen or self._root.is_relative_to(real):

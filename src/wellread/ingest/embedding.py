@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 
 import filelock
 
@@ -35,7 +36,7 @@ class Embedding:
         """Leaving the block waits until every passage has its vector."""
         with ThreadPoolExecutor(1, "wellread-embedding") as thread:
             try:
-                work = thread.submit(self._work)
+                work = thread.submit(copy_context().run, self._work)  # by which an observer knows whose it is
                 yield
                 self._draining = True
                 self.wake()

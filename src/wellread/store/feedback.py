@@ -1,5 +1,6 @@
 """Ratings, and what each is a rating of."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, func, insert, select
@@ -28,6 +29,11 @@ def give(
     db.execute(delete(feedback).where(feedback.c.run_id == run_id, feedback.c.user_name == user.name))
     row = {"rating": rating, "comment": comment or None, "preferred_uri": preferred_uri}
     db.execute(insert(feedback).values(run_id=run_id, user_name=user.name, at=now(), **row))
+
+
+def given(db: Connection, run_ids: Collection[str], user: User) -> dict[str, int]:
+    own = select(feedback).where(feedback.c.user_name == user.name, feedback.c.run_id.in_(run_ids))
+    return {row.run_id: row.rating for row in db.execute(own)}
 
 
 def last(db: Connection) -> int:

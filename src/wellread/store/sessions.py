@@ -50,6 +50,16 @@ def overview(db: Connection, user: User) -> list[Session]:
     ]
 
 
+def turns(db: Connection, session: str, user: User, most: int) -> tuple[Turn, ...]:
+    """The latest of the user's own, oldest first."""
+    return _latest_turns(db, and_(_finished_by(user), readable(user), runs.c.session == session), most)
+
+
+def asking(db: Connection, question: str, user: User, most: int) -> tuple[Turn, ...]:
+    """The latest times that the user asked just this, oldest first."""
+    return _latest_turns(db, and_(_finished_by(user), readable(user), runs.c.question == question), most)
+
+
 def _finished_by(user: User) -> ColumnElement[bool]:
     return and_(asked_by(user), runs.c.status != "running")
 

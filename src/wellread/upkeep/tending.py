@@ -3,6 +3,7 @@
 import uuid
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 
 from wellread import lifecycle
 from wellread.core.clock import now
@@ -11,7 +12,7 @@ from wellread.core.goals import PRIORITIES, Goal
 from wellread.core.limits import Allowance
 from wellread.core.reports import AddReport, NothingAdded, together
 from wellread.core.users import OWNER
-from wellread.store import failures, goals
+from wellread.store import erasing, failures, goals
 from wellread.store.goals import AT_WORK, Aim, Open
 from wellread.store.sources import Source
 from wellread.upkeep import agenda, pacing
@@ -27,6 +28,9 @@ MOST_TURNS = 2  # for one subject, since a visit to some pages may call for a cr
 def tend(means: Means, allowance: Allowance) -> list[Goal]:
     """Returns those that it worked on. One that fails stops no other."""
     _note_kills(means)
+    if days := means.settings.history_days:
+        erasing.erase_before(means.catalog, now() - timedelta(days))
+    means.runner.monitor.look_for_spikes()
     pacing.set_paces(means.catalog, means.usual)
     met, worked, turns = set[str](), list[str](), Counter[str]()
     while due := [goal for goal in _due(means) if goal.id not in met and turns[goal.aim.key] < MOST_TURNS]:

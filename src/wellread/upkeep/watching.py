@@ -41,7 +41,7 @@ def watch(means: Means, allowance: Callable[[], Allowance], stop: threading.Even
 
 class _Folders:
     def __init__(self, means: Means) -> None:
-        self._catalog = means.catalog
+        self._catalog, self._settings = means.catalog, means.settings
         self._seen: dict[int, tuple[str, int]] = {}
         """Each one's last signature, and for how many listings it has differed from the stored one."""
 
@@ -51,7 +51,7 @@ class _Folders:
             local = [each for each in sources.every(db, OWNER) if each.kind in ("file", "folder")]
         has_changed = False
         for source in local:
-            signature = crawl.signature(source.uri, source.options, convert.wants, self._catalog.home)
+            signature = crawl.signature(source.uri, source.options, convert.wants, self._settings)
             last, waited = self._seen.get(source.id, ("", 0))
             if signature == source.signature:
                 waited = -1
