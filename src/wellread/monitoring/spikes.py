@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from wellread.core.insights import AlertKind
 
-# All were tuned on the simulation in tests/monitoring/simulation.py.
-WINDOWS = (10, 30, 100, 300)  # questions: the short ones find a steep spike early, the long ones a slight one
+# These were tuned on the simulation in tests/monitoring/simulation.py.
+WINDOWS = (20, 50, 100, 300)  # questions: the short ones find a steep spike early, the long ones a slight one
 FEWEST_EARLIER = 50
 TIMES_USUAL = 2.0
-CHANCE = 1e-6
+CHANCE = 1e-7
 HIGH = 0.8  # the quantile of the earlier questions above which one counts as high
 CALM = 50  # questions
 LEAST_RISE: dict[AlertKind, float] = {
@@ -64,7 +64,8 @@ def _in_latest(series: Series, size: int) -> Spike | None:
     if value < max(TIMES_USUAL * usual, usual + LEAST_RISE[series.kind]):
         return None
     each = series.amounts / series.out_of
-    is_high = each > np.quantile(each[earlier], HIGH)
+    bar = np.quantile(each[earlier], HIGH)
+    is_high = each > bar if bar < each.max() else each == bar  # a share cannot pass 1, nor steps their limit
     chance = _chance(int(is_high[latest].sum()), size, int(is_high.sum()), len(series))
     return Spike(value, usual) if chance < CHANCE else None
 
@@ -77,7 +78,7 @@ def _since_end(series: Series, last: Spike, since_last: int) -> int:
     amounts, out_of = (
         np.convolve(each[-since_last:], stretch, "valid") for each in (series.amounts, series.out_of)
     )
-    nearly_usual = last.usual + max(last.usual * (TIMES_USUAL - 1), LEAST_RISE[series.kind]) / 3
+    nearly_usual = last.usual + max(last.usual * (TIMES_USUAL - 1), LEAST_RISE[series.kind]) / 4
     calm = np.flatnonzero(amounts / out_of <= nearly_usual)
     return since_last - int(calm[0]) if calm.size else 0
 
