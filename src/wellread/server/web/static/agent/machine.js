@@ -1,7 +1,7 @@
 // The state machine, with the present state lit.
 
 import { api } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { announce, h } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { live } from "../ui/live.js";
 import { card } from "../ui/parts.js";
@@ -16,6 +16,7 @@ const STATES = {
 
 export function machine({ signal }) {
   const view = ({ state: now }) => {
+    announce("stirred");
     const node = ([state, meaning]) =>
       h(
         "li",

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { address, counted, place, relative } from "../lib/format.js";
 import { notice } from "../ui/states.js";
 import { claimedText, isDoubted } from "./claims.js";
-import { showEvidence } from "./evidence.js";
+import { bySection, showEvidence } from "./evidence.js";
 
 const DOUBTFUL = 0.5; // the risk from which the command line warns, too
 const MOST_OVERDUE = 3;
@@ -28,7 +28,7 @@ export function cautions({ claims, status, risk, truncated, overdue }) {
 
 /** One button for each section, however many quotes are from it. */
 function sources(answer) {
-  const places = Map.groupBy(answer.citations, ({ uri, heading }) => `${uri} ${heading}`);
+  const places = bySection(answer.citations);
   const chip = (citations) => {
     const numbers = citations.map(({ n }) => n);
     const onclick = () => showEvidence(answer, numbers, { selected: [made], opener: made });
@@ -40,8 +40,5 @@ function sources(answer) {
     );
     return made;
   };
-  return (
-    places.size > 0 &&
-    h("div.chips", { role: "group", "aria-label": "Sources" }, [...places.values()].map(chip))
-  );
+  return places.length > 0 && h("div.chips", { role: "group", "aria-label": "Sources" }, places.map(chip));
 }

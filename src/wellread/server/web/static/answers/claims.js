@@ -5,30 +5,13 @@ import { place } from "../lib/format.js";
 import { render } from "../markdown/render.js";
 import { statusBadge } from "../ui/parts.js";
 import { showEvidence } from "./evidence.js";
+import { locate, quotesWith } from "./locating.js";
 
 export const isDoubted = ({ verdict }) => verdict === "unsupported" || verdict === "contradicted";
 
 /** `answer` needs only `text`, `claims` and `citations`. With an `id`, its quotes are shown in their sources. */
 export function claimedText(answer, options) {
-  const spans = locate(answer).map((span) => ({ ...span, runs: [] }));
-
-  function select(span, numbers, opener) {
-    if (span && !numbers) numbers = span.claim.citations;
-    showEvidence(answer, numbers, { claim: span?.claim, selected: [...(span?.runs ?? []), opener], opener });
-  }
-
-  for (const span of spans) {
-    const hover = (isOn) => () => span.runs.forEach((run) => run.classList.toggle("hovered", isOn));
-    const onclick = ({ target }) => {
-      // A drag selects text to copy, and a link is there to be followed.
-      if (getSelection().isCollapsed && !target.closest("a")) select(span, null, span.opener ?? target);
-    };
-    span.wrap = (text) => {
-      const listeners = { onclick, onpointerenter: hover(true), onpointerleave: hover(false) };
-      span.runs.push(h(`span.claim.${span.claim.verdict}`, listeners, text));
-      return span.runs.at(-1);
-    };
-  }
+  const spans = locate(answer).map((found) => new ClaimSpan(answer, found));
 
   function mark(n, at) {
     const citation = answer.citations.find((each) => each.n === n);
@@ -36,37 +19,80 @@ export function claimedText(answer, options) {
     // Within a claim, "[1]" is the source's own text.
     if (!citation || at < before?.end) return null;
     const span = before && /^(\s|\[\d+\])*$/.test(answer.text.slice(before.end, at)) ? before : null;
-    const onclick = () => select(span, [n], made);
+    const onclick = () =>
+      span ? span.selectQuote(citation, made) : showEvidence(answer, [n], { selected: [made], opener: made });
     const made = h(
       "button.mark",
       { type: "button", onclick, "aria-label": `Source ${n}: ${place(citation)}` },
       n,
     );
-    if (span) span.opener ??= made;
+    span?.buttons.push(made);
     return made;
   }
 
   const element = render(answer.text, { ...options, spans, mark });
-  for (const span of spans.filter(({ claim }) => isDoubted(claim))) {
-    const onclick = () => select(span, null, flag);
-    const flag = h("button.flag", { type: "button", onclick }, statusBadge(span.claim.verdict));
-    const last = span.runs.at(-1);
-    (last?.closest("a, pre, :not(pre) > code") ?? last)?.after(" ", flag);
-  }
+  for (const span of spans.filter(({ claim }) => isDoubted(claim))) span.flag();
   return element;
 }
 
-/** The claims stand in the text in their order. A heading may have the same words, but no mark after them. */
-function locate({ text, claims }) {
-  let done = 0;
-  return claims.flatMap((claim) => {
-    const first = `[${claim.citations[0]}]`;
-    const marked = [" ", "\n\n"]
-      .map((gap) => text.indexOf(claim.text + gap + first, done))
-      .filter((at) => at >= 0);
-    const start = marked.length ? Math.min(...marked) : text.indexOf(claim.text, done);
-    if (start < 0) return [];
-    done = start + claim.text.length;
-    return [{ claim, start, end: done }];
-  });
+/** A claim as it stands on the page. One that quotes several paragraphs is selected a paragraph at a time. */
+class ClaimSpan {
+  buttons = [];
+  #runs = [];
+
+  constructor(answer, { claim, start, end }) {
+    Object.assign(this, { answer, claim, start, end });
+    this.citations = answer.citations.filter(({ n }) => claim.citations.includes(n));
+  }
+
+  wrap = (text) => {
+    const hover = (isOn) => () => this.#partOf(run).forEach((each) => each.classList.toggle("hovered", isOn));
+    // A drag selects text to copy, and a link is there to be followed.
+    const onclick = () => getSelection().isCollapsed && !run.closest("a") && this.#selectPart(run);
+    const run = h(
+      `span.claim.${this.claim.verdict}`,
+      { onclick, onpointerenter: hover(true), onpointerleave: hover(false) },
+      text,
+    );
+    this.#runs.push(run);
+    return run;
+  };
+
+  /** Says in words what its underline says in colour. */
+  flag() {
+    const onclick = () => this.#show(this.citations, this.#runs, made);
+    const made = h("button.flag", { type: "button", onclick }, statusBadge(this.claim.verdict));
+    const last = this.#runs.at(-1);
+    (last?.closest("pre") ?? last?.closest("a, code") ?? last)?.after(" ", made);
+    this.buttons.push(made);
+  }
+
+  selectQuote(citation, button) {
+    const its = this.#parts().filter((part) => this.#quotesOf(part).includes(citation));
+    this.#show([citation], [...(its.length ? its.flat() : this.#runs), button], button);
+  }
+
+  #selectPart(run) {
+    const part = this.#partOf(run);
+    this.#show(this.#quotesOf(part), part, this.buttons[0] ?? run);
+  }
+
+  #show(citations, selected, opener) {
+    const numbers = citations.map(({ n }) => n);
+    showEvidence(this.answer, numbers, { claim: this.claim, selected, opener });
+  }
+
+  #parts() {
+    if (this.citations.length < 2) return [this.#runs];
+    return [...Map.groupBy(this.#runs, (run) => run.closest("p, pre, tr")).values()];
+  }
+
+  #partOf(run) {
+    return this.#parts().find((part) => part.includes(run));
+  }
+
+  #quotesOf(part) {
+    if (part.length === this.#runs.length) return this.citations;
+    return quotesWith(part.map((run) => run.textContent).join(" "), this.citations);
+  }
 }

@@ -2,7 +2,7 @@
 
 import { api, path } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { lastPart, place } from "../lib/format.js";
+import { place } from "../lib/format.js";
 import { tolerate } from "../lib/poll.js";
 import { render } from "../markdown/render.js";
 import { iconButton } from "../ui/controls.js";
@@ -31,12 +31,17 @@ export function showEvidence(answer, numbers, { claim, selected, opener }) {
   const citations = answer.citations.filter(({ n }) => numbers.includes(n));
   const close = iconButton("close", "Close the source", closeEvidence);
   const content = citations.length
-    ? citations.map((citation) => source(answer, citation))
+    ? bySection(citations).map((together) => source(answer, together))
     : empty("warning", "No quote", UNQUOTED[claim.verdict] ?? "This sentence cites nothing.");
   fill(evidencePanel, h("header", h("h2", "Source"), claim && statusBadge(claim.verdict), close), content);
   evidencePanel.hidden = false;
   evidencePanel.focus();
-  opener.scrollIntoView({ block: "nearest" });
+  // The panel takes room from the page, which moves the text.
+  selected[0].scrollIntoView({ block: "nearest" });
+}
+
+export function bySection(citations) {
+  return [...Map.groupBy(citations, ({ uri, heading }) => `${uri} ${heading}`).values()];
 }
 
 export function closeEvidence() {
@@ -47,26 +52,41 @@ export function closeEvidence() {
   showing = null;
 }
 
-function source(answer, citation) {
-  const { n, kind, uri, page, fetched_at } = citation;
+/** Quotes from one section share a sheet. Any that lie beyond its edge get one of their own. */
+function source(answer, citations) {
+  const [{ kind, uri, page, fetched_at }] = citations;
+  const numbers = h(
+    "span",
+    citations.map(({ n }) => h("span.mark", n)),
+  );
   const sheet = h("div.sheet", { tabindex: 0 }, loading());
-  showInContext(sheet, answer, citation);
   const about = facts(
-    KINDS[kind] ?? documentLink(uri, lastPart(uri)),
+    KINDS[kind] ?? documentLink(uri),
     page && `page ${page}`,
     ["read ", time(fetched_at)],
     isOnWeb(uri) && webLink(uri, "Open the page", icon("out")),
   );
-  return h("section", h("div.cited", h("h3", h("span.mark", n), place(citation)), about), sheet);
+  const section = h("section", h("div.cited", h("h3", numbers, place(citations[0])), about), sheet);
+  highlight(sheet, answer, citations).then((beyond) => {
+    if (!beyond.length || !section.isConnected) return;
+    for (const each of beyond) numbers.children[citations.indexOf(each)].hidden = true;
+    section.after(source(answer, beyond));
+  });
+  return section;
 }
 
-async function showInContext(sheet, answer, { n, quote }) {
-  const found = answer.id && (await api.get(path`answers/${answer.id}/citations/${n}`).catch(tolerate));
-  const { before = "", quote: quoted = quote, after = "" } = found || {};
-  const wrap = (text) => h("mark", text);
-  const spans = [{ start: before.length, end: before.length + quoted.length, wrap }];
+/** Shows the first quote in its surroundings. Returns the citations whose quotes are not among those. */
+async function highlight(sheet, answer, [first, ...others]) {
+  const found = answer.id && (await api.get(path`answers/${answer.id}/citations/${first.n}`).catch(tolerate));
+  const { before = "", after = "" } = found || {};
+  const whole = before + first.quote + after;
+  const startOf = ({ pin }) => before.length + pin?.start - first.pin?.start;
+  const near = others.filter((each) => startOf(each) >= 0 && whole.startsWith(each.quote, startOf(each)));
+  const span = (start, { quote }) => ({ start, end: start + quote.length, wrap: (text) => h("mark", text) });
+  const spans = [span(before.length, first), ...near.map((each) => span(startOf(each), each))];
   const missed = answer.id && !found && notice("warn", "The rest of this source could not be loaded.");
-  fill(sheet, missed, render(before + quoted + after, { spans, topLevel: 4 }));
+  fill(sheet, missed, render(whole, { spans: spans.sort((a, b) => a.start - b.start), topLevel: 4 }));
   const top = sheet.querySelector("mark")?.getBoundingClientRect().top ?? 0;
   sheet.scrollTop = top - sheet.getBoundingClientRect().top - sheet.clientHeight / 4;
+  return others.filter((each) => !near.includes(each));
 }

@@ -19,6 +19,7 @@ export function rating(answer, given) {
       await send({ rating: value });
       show(value);
       fill(comments, value <= POOR && commentForm(value));
+      comments.scrollIntoView({ block: "nearest" });
       if (value > POOR) toast("Thank you. wellread learns from ratings.");
     }),
   );

@@ -22,7 +22,7 @@ const PURPOSES = {
 
 const line = (text, tone = "muted") => text && h(`p.${tone}`, clipped(text, LONGEST_LINE));
 
-export function callText(name, given) {
+function callText(name, given) {
   return `${name}(${Object.entries(given)
     .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
     .join(", ")})`;
@@ -44,7 +44,7 @@ const OPENINGS = {
   reviewed: ({ by, approved, tool_name }) => [`${by} ${approved ? "approved" : "denied"} ${tool_name}`],
   tool_started: ({ tool_name, arguments: given }) => [
     Object.hasOwn(TOOLS, tool_name) ? TOOLS[tool_name] : `Using ${tool_name}`,
-    line(callText(tool_name, given), "call"),
+    line(tool_name in TOOLS && (given.query ?? given.heading)) || line(callText(tool_name, given), "call"),
   ],
   model_started: ({ model, purpose }) => [PURPOSES[purpose] ?? "Writing", line(modelName(model))],
   outlined: ({ title, headings }) => [`Outline: ${title}`, line(headings.join(" · "))],
@@ -57,10 +57,7 @@ const OPENINGS = {
 // The events that close one, as its further lines.
 const CLOSINGS = {
   tool_finished: ({ evidence, error, unknown_names }) => [
-    evidence
-      .slice(0, BEST_RESULTS)
-      .map((item) => line(item.kind === "tool" ? item.text : place(item), "found")),
-    evidence.length > BEST_RESULTS && line(`and ${evidence.length - BEST_RESULTS} more`),
+    results(evidence),
     error ? line(error, "bad") : !evidence.length && line("Nothing found", "warn"),
     unknown_names.length > 0 && line(`Nowhere in the library: ${unknown_names.join(", ")}`, "warn"),
   ],
@@ -75,6 +72,7 @@ const CLOSINGS = {
 export class Timeline {
   element = h("ol.steps");
   #unfinished = [];
+  #question;
 
   constructor(events = []) {
     for (const event of events) this.add(event);
@@ -85,7 +83,8 @@ export class Timeline {
     const [subject, moment] = event.type.split("_");
     const key = `${subject} ${event.tool_name ?? event.model}`;
     if (moment === "finished") return this.#close(key, event);
-    if (!OPENINGS[event.type]) return;
+    if (event.type === "started") this.#question = event.question;
+    if (!OPENINGS[event.type] || (event.type === "understood" && event.question === this.#question)) return;
     const [title, ...lines] = OPENINGS[event.type](event);
     const step = h("li", h("strong", title), lines);
     this.element.append(step);
@@ -107,6 +106,12 @@ export class Timeline {
       CLOSINGS[event.type](event),
     );
   }
+}
+
+function results(evidence) {
+  const names = [...new Set(evidence.map((item) => (item.kind === "tool" ? item.text : place(item))))];
+  const more = names.length > BEST_RESULTS && line(`and ${names.length - BEST_RESULTS} more`);
+  return [names.slice(0, BEST_RESULTS).map((name) => line(name, "found")), more];
 }
 
 function planLines(steps) {

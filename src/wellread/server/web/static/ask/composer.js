@@ -67,8 +67,11 @@ export class Composer {
     this.#fit();
   }
 
+  expectFollowUp() {
+    this.#text.placeholder = "Ask a follow-up";
+  }
+
   setBusy(isBusy) {
-    if (this.#isBusy) this.#text.placeholder = "Ask a follow-up";
     this.#isBusy = isBusy;
     fill(this.#button, icon(isBusy ? "stop" : "send")).title = this.#button.ariaLabel = isBusy
       ? "Stop"

@@ -30,6 +30,7 @@ class Conversation {
       onAsk: (question) => this.ask(question),
       onStop: () => this.#current.stop(),
     });
+    if (session) this.composer.expectFollowUp();
     this.opening = session ? this.#earlier() : welcome((question) => this.ask(question));
     this.scroller = h("div.scroller", h("h1.unseen", "Ask"), this.opening, this.#turns);
     this.element = h("div.conversation", this.scroller, this.composer.element);
@@ -42,6 +43,7 @@ class Conversation {
     this.#turns.append(turn.element);
     turn.element.scrollIntoView();
     this.composer.setBusy(true);
+    this.composer.expectFollowUp();
     atWork.add(this);
     try {
       await turn.run({ ...this.composer.options(), session: this.session }, (event) => this.#heed(event));

@@ -22,7 +22,7 @@ export function welcome(ask) {
 function invitation({ documents, sources }, ask) {
   const starters = h("div.starters");
   const starter = ({ concepts: [name] }) =>
-    button(`What is ${name}?`, () => ask(`What is ${name}?`), { symbol: "ask" });
+    button(`Tell me about ${name}`, () => ask(`Tell me about ${name}`), { symbol: "ask" });
   api.get("graph").then(({ topics }) => fill(starters, topics.slice(0, STARTERS).map(starter)), tolerate);
   const read = `${counted(documents, "document")} from ${counted(sources.length, "source")}`;
   return [

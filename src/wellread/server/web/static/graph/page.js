@@ -71,12 +71,12 @@ function neighbourhood({ concept, connections, missing }) {
   const aside = h(
     "div.actions",
     back,
-    h("a.button", { href: to("ask", { draft: `What is ${name}?` }) }, "Ask about it"),
+    h("a.button", { href: to("ask", { draft: `Tell me about ${name}` }) }, "Ask about it"),
   );
   const alone = empty("graph", "It stands alone", "No passage connects it to another concept.");
   const row = (each) => [each.relation, conceptLink(each.target), each.passages, documentLink(each.uri)];
   return [
-    card({ title: name, aside }, about, connections.length ? drawing(name, connections) : alone),
+    card({ title: name, summary: about, aside }, connections.length ? drawing(name, connections) : alone),
     connections.length > 0 &&
       card(
         { title: "Connections" },

@@ -11,7 +11,7 @@ export function svg(selector, ...rest) {
 
 /** Replaces the children of an element, given as they are to `h`. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(isPresent));
+  element.replaceChildren(...children.flat(Infinity).filter((child) => isPresent(child) && child !== ""));
   return element;
 }
 
@@ -33,5 +33,5 @@ function build(create, selector, rest) {
 }
 
 function isPresent(value) {
-  return value !== null && value !== undefined && value !== false && value !== "";
+  return value !== null && value !== undefined && value !== false;
 }

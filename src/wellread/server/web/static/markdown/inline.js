@@ -9,6 +9,7 @@ const TOKEN = new RegExp(
     /\\(?<escaped>[!-/:-@[-`{-~])/,
     /(?<!`)(?<ticks>`+)(?!`)(?<code>.{1,2000}?)(?<!`)\k<ticks>(?!`)/,
     /(?<image>!)?\[(?<label>(?:[^[\]]|\[[^[\]]{0,300}\]){0,500})\]\((?<target>(?:[^()]|\([^()]{0,300}\)){0,2000})\)/,
+    /(?<![\w\]])\[(?<referring>(?!\d+\])[^[\]]{1,300})\]\[(?!\d+\])[^[\]]{0,300}\]/,
     /<(?<url>https?:\/\/[^\s<>]{1,2000})>/,
     /\[(?<cited>\d{1,4})\]/,
     /\*\*(?=\S)(?<strong>.{1,1000}?)(?<=\S)\*\*(?!\*)/,
@@ -31,10 +32,11 @@ export function inline({ text, at }, pen) {
 }
 
 function token({ 0: whole, groups }, at, pen) {
-  const { escaped, ticks, code, image, label, target, url, cited, strong, stressed } = groups;
+  const { escaped, ticks, code, image, label, target, referring, url, cited, strong, stressed } = groups;
   const within = (text, opening) => inline({ text, at: at + opening }, pen);
   if (escaped) return pen.words(escaped, at + 1);
   if (code) return h("code", pen.words(code, at + ticks.length));
+  if (referring) return within(referring, 1);
   if (url) return webLink(url, pen.words(url, at + 1));
   if (cited) return pen.mark(Number(cited), at) ?? pen.words(whole, at);
   if (strong) return h("strong", within(strong, 2));

@@ -9,7 +9,7 @@ import { inline } from "./inline.js";
  * so `wrap(text)` is called for each run of it. `mark(n, at)` may give a node for a citation's "[n]".
  */
 export function render(markdown, { spans = [], mark = () => null, topLevel = 3 } = {}) {
-  const pen = { words: (text, at) => pickOut(text, at, spans), mark, topLevel };
+  const pen = { words: (text, at) => pickOut(text, at, spans), mark, topLevel, openLevels: [] };
   return h("div.prose", elements(parse(markdown), pen));
 }
 
@@ -17,7 +17,11 @@ const elements = (blocks, pen) => blocks.map((block) => ELEMENTS[block.kind](blo
 
 const ELEMENTS = {
   paragraph: (block, pen) => h("p", inline(block, pen)),
-  heading: (block, pen) => h(`h${Math.min(6, pen.topLevel + block.level - 1)}`, inline(block, pen)),
+  heading(block, pen) {
+    // An excerpt may begin at any level, and a screen reader's outline should skip none.
+    pen.openLevels = [...pen.openLevels.filter((level) => level < block.level), block.level];
+    return h(`h${Math.min(6, pen.topLevel + pen.openLevels.length - 1)}`, inline(block, pen));
+  },
   rule: () => h("hr"),
   quote: ({ blocks }, pen) => h("blockquote", elements(blocks, pen)),
   code({ lines }, pen) {

@@ -70,6 +70,7 @@ function pulse() {
     fill(element, label(state)).dataset.state = state;
   };
   refresh();
+  for (const news of ["asked", "read", "stirred"]) addEventListener(news, refresh);
   poll(refresh, 5);
   return element;
 }

@@ -18,7 +18,8 @@ export function adding() {
   async function add({ location, pages }, fields) {
     await api.post("sources", {
       location: location.trim(),
-      groups: groups(),
+      // With none, a source that is already there stays as closed as it was.
+      groups: groups().length ? groups() : undefined,
       max_pages: Number(pages) || undefined,
     });
     fields.elements.location.value = "";

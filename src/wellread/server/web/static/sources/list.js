@@ -37,7 +37,7 @@ function view({ sources, documents, passages, unembedded }, reload) {
   }
   const waiting = unembedded ? ` Only keywords can find ${number(unembedded)} of them so far.` : "";
   const summary = `${counted(documents, "document")} in ${counted(passages, "passage")}.${waiting}`;
-  const aside = me.admin && button("Refresh all", () => refresh(sources), { symbol: "refresh" });
+  const aside = me.admin && button("Refresh all", () => refresh([]), { symbol: "refresh" });
   return card(
     { title: "Library", summary, aside },
     rows(sources, (source) => row(source, reload)),
@@ -78,6 +78,7 @@ function freshness({ finished, due_at }) {
   return Date.parse(due_at) > Date.now() ? badge("Fresh", "good") : badge("Due", "warn");
 }
 
+/** Without any, all of them. */
 async function refresh(sources) {
   await api.post("sources/refresh", { sources: sources.map(({ uri }) => uri) });
   announce("reading");

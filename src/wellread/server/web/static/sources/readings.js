@@ -3,6 +3,7 @@
 import { api } from "../lib/api.js";
 import { announce, h } from "../lib/dom.js";
 import { address, duration } from "../lib/format.js";
+import { poll } from "../lib/poll.js";
 import { cancelButton, isUnfinished, progressBar } from "../ui/jobs.js";
 import { live } from "../ui/live.js";
 import { card, facts, rows, statusBadge, time } from "../ui/parts.js";
@@ -14,11 +15,13 @@ const VERBS = { add: "Add", refresh: "Refresh" };
 
 export function readings({ signal }) {
   let statuses;
+  let isBusy = false;
 
   function view(jobs, reload) {
     const now = jobs.map(({ id, status }) => id + status).join();
     if (statuses !== undefined && statuses !== now) announce("read");
     statuses = now;
+    isBusy = jobs.some(isUnfinished);
     return (
       jobs.length > 0 &&
       card(
@@ -28,14 +31,14 @@ export function readings({ signal }) {
     );
   }
 
-  return live(latest, view, { every: 1, on: "reading", signal });
+  const element = live(latest, view, { every: 10, on: "reading", signal });
+  poll(async () => (isBusy ? element.reload() : null), 1, signal);
+  return element;
 }
 
 async function latest() {
   const { jobs } = await api.get("jobs");
-  const mine = jobs
-    .filter(({ kind }) => kind in VERBS)
-    .sort((a, b) => Date.parse(b.started_at) - Date.parse(a.started_at));
+  const mine = jobs.filter(({ kind }) => kind in VERBS);
   return [...mine.filter(isUnfinished), ...mine.filter((job) => !isUnfinished(job)).slice(0, MOST_FINISHED)];
 }
 
@@ -45,7 +48,7 @@ function reading(job, reload) {
   return [
     h(
       "div.grows",
-      h("p.title", `${VERBS[kind]} ${address(subject)} `, statusBadge(status)),
+      h("p.title", `${VERBS[kind]}: ${address(subject)} `, statusBadge(status)),
       isUnfinished(job) ? progressBar(job) : facts(time(started_at), ...tally(report)),
       remarks.map((text) => h("p.muted", text)),
       error ? notice("bad", error) : report && failures(id, report.failed),

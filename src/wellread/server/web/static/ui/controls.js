@@ -39,10 +39,9 @@ export function field(name, control) {
 }
 
 /** `options` are `[value, text]`. */
-export function select(attributes, options, chosen) {
-  const option = ([value, text]) => h("option", { selected: value === chosen }, text);
-  const elements = options.map((each) => Object.assign(option(each), { value: each[0] }));
-  return h("select", attributes, elements);
+export function select(attributes, options) {
+  const option = ([value, text]) => h("option", { value }, text);
+  return h("select", attributes, options.map(option));
 }
 
 async function run(control, work, report) {

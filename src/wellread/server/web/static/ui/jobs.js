@@ -10,7 +10,7 @@ export const isUnfinished = ({ status }) => status === "queued" || status === "r
 export function progressBar({ status, progress }) {
   const { task = status === "queued" ? "Waiting its turn" : "Working", done, total, unit } = progress ?? {};
   const amount = (count) => (unit === "bytes" ? `${compact(count).replace("B", "G")}B` : number(count));
-  const figures = progress && (total ? `${amount(done)} of ${amount(total)}` : amount(done));
+  const figures = done !== undefined && (total ? `${amount(done)} of ${amount(total)}` : amount(done));
   const bar = h("progress", { "aria-label": task, max: total, value: total ? done : null });
   return h("div.progress", h("p.muted", h("span", task), h("span", figures)), bar);
 }

@@ -17,7 +17,7 @@ export function page(title, summary, ...content) {
 
 /** `aside` goes beside the title. */
 export function card({ title, summary, aside }, ...content) {
-  const heading = h("div", h("h2", title), summary && h("p.muted", summary));
+  const heading = h("div", h("h2", title), summary && h("div.muted", summary));
   return h("section.card", { "aria-label": title }, h("header", heading, aside), content);
 }
 
