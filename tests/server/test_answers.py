@@ -83,9 +83,9 @@ def test_the_model_is_stopped_when_the_client_leaves(serve, guide, held, stream)
     running = serve(held)
     running.library.add(guide)
     body = json.dumps(PLAIN | {"stream": stream})
-    head = f"POST /v1/query HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+    head = "POST /v1/query HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
     with socket.create_connection(("127.0.0.1", running.http.base_url.port)) as connection:
-        connection.sendall(f"{head}\r\n\r\n{body}".encode())
+        connection.sendall(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
         assert held.begun.acquire(timeout=PATIENCE)
     assert held.cancelled.acquire(timeout=PATIENCE)
 

@@ -27,7 +27,7 @@ QUESTIONS = [
 
 
 class Blabbing:
-    """Plans the steps that it is given, and otherwise repeats its whole prompt, of which it keeps a record."""
+    """Plans the steps that it is given, and otherwise repeats its whole prompt."""
 
     name = "blabbing"
 
@@ -70,7 +70,7 @@ def planted(serve, guide, folder):
 
 
 def requests(planted):
-    """For each operation, what to send. None of it holds the secret, other than as the guess at an address."""
+    """For each operation, what to send. None of it holds the secret, but some guesses its address."""
     uris = [each.as_uri() for each in (planted.vault, *planted.vault.iterdir())]
     asked = [{"question": q, "session": "shared", "stream": s} for q in QUESTIONS for s in (False, True)]
     return {
@@ -100,6 +100,8 @@ def requests(planted):
         ("PUT", "/v1/memory/{id}"): [{"json": {"text": "Mine."}}],
         ("POST", "/v1/sources"): [{"json": {"location": uris[0], "groups": []}}],
         ("DELETE", "/v1/sources"): [{"params": {"uri": uris[0]}}],
+        ("GET", "/v1/goals"): [{"params": {"limit": 1000}}],
+        ("GET", "/v1/runs"): [{"params": {"limit": 1000}}],
         ("GET", "/v1/documents"): [{}, {"params": {"source": uris[0]}}],
         ("GET", "/v1/documents/content"): [{"params": {"uri": each}} for each in uris],
         ("GET", "/v1/graph/concept"): [
@@ -177,7 +179,7 @@ def test_no_way_in_shows_a_trace_of_another_groups_secret(planted):
 
     # The same search does find it, for one who may see it.
     theirs = ways_that_tell(planted, "ada", groups="hr")
-    expected = "query search check chat/completions pieces documents sources graph changes stale gaps goals runs jobs"
+    expected = "query search check chat/completions pieces documents sources graph changes stale gaps goals"
     assert {f"/v1/{each}" for each in expected.split()} <= {each.partition(" ")[2] for each in theirs}
     assert {"search", "read", "ask", "check", "list_sources", "prompt"} <= theirs
 

@@ -1,7 +1,5 @@
 import threading
 
-import pytest
-
 from tests.server.serving import PATIENCE, ask, eventually, finished, ok, refusal
 from wellread.server.running import upkeep
 

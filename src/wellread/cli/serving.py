@@ -1,5 +1,6 @@
 """The commands that serve the library to people and to other agents."""
 
+import logging
 import signal
 import threading
 from contextlib import closing
@@ -36,6 +37,7 @@ def serve(
         if isinstance(report, Notice) or report.unit == "bytes":  # upkeep's progress is nobody's news
             display.report(report)
 
+    _log_only_faults()
     terminated = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: terminated.set())
     with (
@@ -63,11 +65,18 @@ def mcp(log: Log = None, model: Model = None, strong_model: StrongModel = None, 
         if isinstance(report, Notice):
             output.notice(report.text)
 
+    _log_only_faults()
     with (
         Served(home, on_progress=show, model=model, strong_model=strong_model, log=log) as library,
         closing(Desk(library)) as desk,
     ):
         mcp_server(desk, lambda _: LOCAL_USER).run("stdio")
+
+
+def _log_only_faults() -> None:
+    """Other packages' lines may quote a request."""
+    logging.basicConfig(level=logging.CRITICAL, format="%(message)s")
+    logging.getLogger("wellread").setLevel(logging.WARNING)
 
 
 COMMANDS = (serve, mcp)

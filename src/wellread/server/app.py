@@ -8,6 +8,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.exceptions import HTTPException
 
@@ -16,7 +17,7 @@ from wellread.server import openapi, web
 from wellread.server.desk import Desk
 from wellread.server.gate import Gate, failure
 from wellread.server.mcp import Call, mcp_server
-from wellread.server.routes import ROUTERS
+from wellread.server.routes import ROUTERS, methods_at
 
 DESCRIPTION = (
     "Cited, checked answers from a library of documents. A token is needed once the library has any."
@@ -25,7 +26,7 @@ DESCRIPTION = (
 
 def create_app(desk: Desk, *, is_exposed: bool) -> FastAPI:
     mcp = mcp_server(desk, _caller_of)
-    mcp_app = mcp.streamable_http_app(
+    mcp.streamable_http_app(  # for its session manager
         stateless_http=True,  # so each call is by the token that it brings
         json_response=True,
         json_cancel_on_disconnect=True,
@@ -38,6 +39,12 @@ def create_app(desk: Desk, *, is_exposed: bool) -> FastAPI:
             yield
 
     async def on_failure(request: Request, error: Exception) -> Response:
+        if (
+            isinstance(error, HTTPException)
+            and error.status_code == 405
+            and (every := methods_at(request.scope["path"]))
+        ):
+            error.headers = {"Allow": ", ".join(every)}  # Starlette names only the first route's
         return failure(request.scope, error, desk.library)
 
     app = FastAPI(
@@ -54,7 +61,9 @@ def create_app(desk: Desk, *, is_exposed: bool) -> FastAPI:
     app.state.desk = desk
     for router in ROUTERS:
         app.include_router(router)
-    app.add_route("/mcp", mcp_app, methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
+    app.add_route(
+        "/mcp", StreamableHTTPASGIApp(mcp.session_manager), methods=["POST"], include_in_schema=False
+    )  # type: ignore[arg-type]
     web.mount(app)
     app.add_middleware(Gate, desk.library, is_exposed)
     app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]

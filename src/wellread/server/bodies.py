@@ -2,13 +2,17 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from wellread.core.answers import SearchMode, Strategy
 from wellread.core.arguments import LONGEST_QUERY
 from wellread.core.pieces import FEWEST_WORDS, MOST_WORDS, PieceKind
 
 MOST_HITS, LONGEST_CHECKED = 100, 50_000
+
+_WHOLE = BeforeValidator(
+    lambda n: int(n) if isinstance(n, float) and n.is_integer() else n
+)  # JSON's 2.0 is 2
 
 Text = Annotated[str, Field(min_length=1, max_length=LONGEST_QUERY)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -36,7 +40,7 @@ class Question(Body):
 
 class Search(Body):
     query: Text
-    k: Annotated[int, Field(ge=1, le=MOST_HITS)] = 5
+    k: Annotated[int, Field(ge=1, le=MOST_HITS), _WHOLE] = 5
     mode: SearchMode = "auto"
     sources: Addresses = []
     paths: Names = []
@@ -53,7 +57,7 @@ class Draft(Body):
 
 
 class Rating(Body):
-    rating: Annotated[int, Field(ge=1, le=5)]
+    rating: Annotated[int, Field(ge=1, le=5), _WHOLE]
     comment: Annotated[str, Field(max_length=LONGEST_QUERY)] | None = None
     prefer: Address | None = None
 
@@ -70,7 +74,7 @@ class NewSource(Body):
     location: Address
     groups: Names | None = None
     """Without them, a source keeps those that it has."""
-    max_pages: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    max_pages: Annotated[int, Field(ge=1, le=10**9), _WHOLE] | None = None
 
 
 class Refresh(Body):
@@ -81,6 +85,6 @@ class Refresh(Body):
 class Commission(Body):
     topic: Text
     kind: PieceKind = "blog"
-    words: Annotated[int, Field(ge=FEWEST_WORDS, le=MOST_WORDS)] | None = None
+    words: Annotated[int, Field(ge=FEWEST_WORDS, le=MOST_WORDS), _WHOLE] | None = None
     audience: Annotated[str, Field(max_length=200)] = ""
     tone: Annotated[str, Field(max_length=200)] = ""

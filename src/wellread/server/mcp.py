@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -11,8 +10,6 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from wellread.core.answers import Answer, Judgement
-from wellread.core.reports import Status
 from wellread.core.users import User
 from wellread.server.bodies import (
     LONGEST_CHECKED,
@@ -26,9 +23,9 @@ from wellread.server.bodies import (
     Text,
 )
 from wellread.server.desk import Desk
+from wellread.server.mcp_results import Answered, Found, Judged, Reading, Sources
 from wellread.server.problems import is_expected, problem_of
 from wellread.server.served import Served
-from wellread.server.shapes import Hits
 
 INSTRUCTIONS = (
     "A library of documentation, files and tables. Use search to find passages and read to see more of a "
@@ -39,16 +36,6 @@ PAGE = 12_000  # characters
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 Call = Context[Any, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    uri: str
-    title: str
-    markdown: str
-    start: int
-    next_start: int | None
-    """Where to go on from. None at the end of the document."""
 
 
 def mcp_server(desk: Desk, caller_of: Callable[[Call], User]) -> MCPServer:
@@ -73,10 +60,12 @@ def mcp_server(desk: Desk, caller_of: Callable[[Call], User]) -> MCPServer:
         query: Text,
         k: Annotated[int, Field(ge=1, le=MOST_HITS)] = 5,
         sources: Addresses | None = None,
-    ) -> Hits:
+    ) -> Found:
         """Find the k passages that best fit a question or keywords. `sources` are from list_sources."""
         with calling(call) as user:
-            return await desk.search(Search(query=query, k=k, sources=sources or []), user)
+            return Found.model_validate(
+                await desk.search(Search(query=query, k=k, sources=sources or []), user)
+            )
 
     @server.tool(annotations=_READS)
     async def read(call: Call, uri: Address, start: Annotated[int, Field(ge=0)] | None = None) -> Reading:
@@ -87,29 +76,28 @@ def mcp_server(desk: Desk, caller_of: Callable[[Call], User]) -> MCPServer:
     @server.tool(annotations=ToolAnnotations(destructive_hint=False))
     async def ask(
         call: Call, question: Text, session: Name | None = None, sources: Addresses | None = None
-    ) -> Answer:
+    ) -> Answered:
         """Answer a question in sentences that are each checked against a quote. The status `unknown` means
         that the library does not say. Give an earlier answer's `session` to follow on from it."""
         with calling(call) as user:
-            return await desk.answer(
-                Question(question=question, session=session, sources=sources or []), user
-            )
+            asked = Question(question=question, session=session, sources=sources or [])
+            return Answered.model_validate(await desk.answer(asked, user))
 
     @server.tool(annotations=_READS)
     async def check(
         call: Call,
         text: Annotated[str, Field(min_length=1, max_length=LONGEST_CHECKED)],
         evidence: list[str] | None = None,
-    ) -> Judgement:
+    ) -> Judged:
         """Judge whether the library, or the texts in `evidence`, bear out each sentence of a text."""
         with calling(call) as user:
-            return await desk.check(Draft(text=text, evidence=evidence), user)
+            return Judged.model_validate(await desk.check(Draft(text=text, evidence=evidence), user))
 
     @server.tool(annotations=_READS)
-    async def list_sources(call: Call) -> Status:
+    async def list_sources(call: Call) -> Sources:
         """List the sites, folders, files and databases that the library holds, and when each was read."""
         with calling(call) as user:
-            return await desk.searches.run(lambda: library.status(user=user))
+            return Sources.model_validate(await desk.searches.run(lambda: library.status(user=user)))
 
     return server
 
@@ -122,4 +110,7 @@ def _reading(library: Served, uri: str, start: int | None, user: User) -> Readin
     end = start + PAGE
     if end < len(text):
         end = text.rfind("\n", start + PAGE // 2, end) + 1 or end
-    return Reading(document.uri, document.title, text[start:end], start, end if end < len(text) else None)
+    next_start = end if end < len(text) else None
+    return Reading(
+        uri=document.uri, title=document.title, markdown=text[start:end], start=start, next_start=next_start
+    )

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi import APIRouter, File, Form, Query, UploadFile
 
 from wellread.core.errors import UsageError
 from wellread.core.reports import Status
@@ -40,7 +40,7 @@ def add_source(new: NewSource, desk: TheDesk, user: Admin) -> Job:
 
 @router.post("/sources/upload", status_code=202)
 def upload_files(
-    files: list[UploadFile],
+    files: Annotated[list[UploadFile], File(min_length=1)],
     desk: TheDesk,
     user: Admin,
     groups: Annotated[list[str], Form(default_factory=list)],
