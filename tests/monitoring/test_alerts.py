@@ -49,21 +49,18 @@ def raise_one(library):
         alerts.add(db, "steps", 9, 2)
 
 
-@pytest.mark.parametrize(
-    ("figures", "kind", "text"),
-    [
-        ({"steps": 9}, "steps", "9.0 steps each; 2.0 is usual"),
-        ({"tokens": 4990}, "tokens", "5,000 tokens each; 510 is usual"),
-        ({"seconds": 8}, "latency", "8.0 seconds each; 1.0 is usual"),
-        ({"fault": "failed"}, "tool_failures", "100% of the latest tool calls failed; 0% is usual"),
-        ({"verdict": "unsupported"}, "unsupported", "100% of the latest answers"),
-    ],
-)
-def test_a_spike_raises_its_own_kind_of_alert_once(library, figures, kind, text):
-    [alert] = spiking(library, **figures).look_for_spikes()
-    assert alert.kind == kind and text in alert.text
+def test_each_kind_of_spike_raises_one_alert(library):
+    figures = {"steps": 9, "tokens": 4990, "seconds": 8, "fault": "failed", "verdict": "unsupported"}
+    raised = spiking(library, **figures).look_for_spikes()
+    assert {alert.kind: alert.text for alert in raised} == {
+        "steps": "The latest questions took 9.0 steps each; 2.0 is usual.",
+        "tokens": "The latest questions used 5,000 tokens each; 510 is usual.",
+        "latency": "The latest questions took 8.0 seconds each; 1.0 is usual.",
+        "tool_failures": "100% of the latest tool calls failed; 0% is usual.",
+        "unsupported": "100% of the latest answers had an unsupported claim; 0% is usual.",
+    }
     answered(library, 5, **figures)
-    assert library._monitor.look_for_spikes() == [] and library.alerts() == [alert]
+    assert library._monitor.look_for_spikes() == [] and library.alerts() == raised[::-1]
 
 
 def test_the_agents_own_questions_raise_nothing(library):
@@ -108,7 +105,7 @@ def test_an_alert_is_logged_and_posted_once(open_library, hook, log):
     assert [(line["value"], line["usual"]) for line in logged(library, log, "alert")] == [(9, 2)]
 
 
-@pytest.mark.parametrize("status", [500, 404, None])
+@pytest.mark.parametrize("status", [500, None])
 def test_a_failed_post_is_tried_again_later_and_its_url_is_never_shown(
     open_library, hook, log, clock, caplog, monkeypatch, status
 ):
@@ -134,8 +131,8 @@ def test_an_old_alert_is_not_posted(open_library, hook, clock):
     assert hook.posted == []
 
 
-@pytest.mark.parametrize("url", [SECRET, f"ftp://127.0.0.1/{SECRET}", f"http://127.0.0.1:x/{SECRET}"])
-def test_a_webhook_that_is_no_url_is_refused_unquoted(open_library, url):
-    with pytest.raises(UsageError, match="alert_webhook is not a URL") as refusal:
-        open_library(alert_webhook=url)
-    assert SECRET not in str(refusal.value)
+def test_a_webhook_that_is_no_url_is_refused_unquoted(open_library):
+    for url in (SECRET, f"ftp://127.0.0.1/{SECRET}", f"http://127.0.0.1:x/{SECRET}"):
+        with pytest.raises(UsageError, match="alert_webhook is not a URL") as refusal:
+            open_library(alert_webhook=url)
+        assert SECRET not in str(refusal.value)

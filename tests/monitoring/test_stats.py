@@ -146,10 +146,10 @@ def test_nothing_that_a_user_may_not_see_moves_their_figures(stocked, folder):
     assert library.stats(user=demoted).questions == 0 and library.runs(user=demoted) == []
 
 
-@pytest.mark.parametrize("days", [0, -1, 10**9])
-def test_a_span_that_makes_no_sense_is_refused(library, days):
-    with pytest.raises(UsageError, match="from 1 to 3,660"):
-        library.stats(days=days)
+def test_a_span_that_makes_no_sense_is_refused(library):
+    for days in (0, -1, 10**9):
+        with pytest.raises(UsageError, match="from 1 to 3,660"):
+            library.stats(days=days)
 
 
 def test_the_terminal_shows_the_figures_and_alerts(library, capsys):
