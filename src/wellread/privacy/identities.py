@@ -29,7 +29,7 @@ _CALLED = re.compile(
     r"\b(?:ssn|social (?:security|insurance)|national (?:id|identity|insurance)|passport|nhs|aadhaar|itin"
     r"|driv(?:er|ing)(?:['’]?s)? licen[cs]e|(?:tax|taxpayer|personal) (?:id|identification|file|code)"
     r"|(?:id|identity) card|medicare|nino|bsn|pesel|cpf|dni|curp|nric|personnummer|steuer-?id"
-    r"|(?:sin|tin|nie|ni)(?= ?(?:[:#]|n[ou]|is)))\b"
+    r"|(?:social|sin|tin|nie|ni)(?= ?(?:[:#]|n[ou]|is)))\b"
     r"(?:\W{1,6}(?:number|num|no|id|card|is|was|of)\b){0,3}\W{0,8}$"
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")

@@ -16,6 +16,7 @@ _TELLING_SHAPE = re.compile(
     r"\(?\+[1-9](?!\d*\.\d+$).{7,}"  # international
     r"|(?:(?:00)?1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]?|\d{3}([.‑-])\d{3}\1|[2-9]\d\d \d{3} )\d{4}"  # American
     r"|\(\d{2,5}\) ?\d{3,5}[ -]?\d{3,5}"  # an area code in brackets
+    r"|\d{3}-\d{3}-\d{3}|\d\d-\d\d-\d\d-\d\d|[2-9]\d\d \d\d \d\d \d\d"  # European, with no prefix
     r"|0(?=(?:\D?\d){8,13}$)\d{1,4}([ .-])\d{2,8}(?:(?:\2|-)\d{2,6}){0,4}"  # a trunk prefix
 )
 _SOMETHING_ELSE = re.compile(
@@ -26,7 +27,7 @@ _CALLED = re.compile(
     r"\b(?:(?:tele|cell)?phones?|tel|mobile|mob|cell|fax|whatsapp|sms|hotline|helpline|landline|voicemail|dial"
     r"|tel[eé]fono?|t[eé]l[eé]phone|(?:my|his|her|their|your|our|contact) number"
     r"|(?:call|ring|text|reach|contact|answer|messag)\w*+(?: [\w'’]++){0,4} (?:at|on|to)|call|ring)\b"
-    r"\D{0,24}$|\b(?:office|home|work|desk|direct|contact)\W{0,2}:\W{0,3}$"
+    r"\D{0,24}$|(?:电话|電話|手机)\D{0,4}$|\b(?:office|home|work|desk|direct|contact)\W{0,2}:\W{0,3}$"
 )
 _CALLED_AFTER = re.compile(r"[ (-]{1,3}(?:mobile|cell|fax|phone|office|home|work)\b")
 _DIGITS = range(7, 16)

@@ -12,6 +12,7 @@ _RULE = re.compile(r"\|(?: *+:?-++:? *+\|)++")
 _EDGE = re.compile(r"(?<!\\)\|")
 _ROW = re.compile(r"[ \t]*+\r?\n?[ \t]*+\|")
 _CELL = re.compile(r" *+((?:[^|\\\n]|\\.)*+)\|")
+_CSV_HEAD = re.compile(r"\ufeff?[\w ()./-]{1,40}+(?:([,;\t])[\w()./-][\w ()./-]{0,40}+)++(?=\r?\n)")
 _LONGEST_HEAD = 4000  # characters
 
 
@@ -29,7 +30,8 @@ class Surroundings:
     @cached_property
     def cells(self) -> list[Cell]:
         """In order. A table is still one when a prompt has put all its rows on one line."""
-        rules = list(_RULE.finditer(self.text))
+        if not (rules := list(_RULE.finditer(self.text))):
+            return list(self._delimited())
         ends = [*(rule.start() for rule in rules[1:]), len(self.text)]
         return [cell for rule, end in zip(rules, ends, strict=False) for cell in self._cells_under(rule, end)]
 
@@ -43,6 +45,17 @@ class Surroundings:
 
     def after(self, end: int) -> str:
         return self.text[end : end + REACH].partition("\n")[0].lower()
+
+    def _delimited(self) -> Iterator[Cell]:
+        """Those of a text that is CSV from its first line."""
+        if not (head := _CSV_HEAD.match(self.text)):
+            return
+        field = re.compile(rf'(?:^|{head[1]})(?:"((?:[^"\n]|"")*+)"|([^{head[1]}\r\n]*+))', re.MULTILINE)
+        for line in re.compile(".+").finditer(self.text, head.end() + 1):
+            for cell, column in zip(
+                field.finditer(self.text, *line.span()), head[0].split(head[1]), strict=False
+            ):
+                yield Cell(*cell.span(cell.lastindex or 0), column)
 
     def _cells_under(self, rule: re.Match[str], end: int) -> Iterator[Cell]:
         head = self.text[max(0, rule.start() - _LONGEST_HEAD) : rule.start()].rstrip().rpartition("\n")[2]
