@@ -88,6 +88,8 @@ def test_the_model_finds_people_and_not_products(real_tagger):
     people = {
         "Priya Raghunathan will cover for Tom on Friday.": {"Priya Raghunathan", "Tom"},
         "Regards,\nJosé García-López\nSenior Engineer": {"José García-López"},
+        "alice_johnson_review > Goals": {"alice_johnson"},
+        "# Crane\n\nThe crane lifts 40 tonnes.": set(),
         "what does rajesh earn?": {"rajesh"},
         f"{filler}Ask **Ludwig van Dijk**. {filler}": {"Ludwig van Dijk"},
         "Claude Shannon never used Gemini 2.5.": {"Claude Shannon"},

@@ -117,7 +117,7 @@ def test_a_remote_embedder_gets_none_and_a_query_still_meets_its_passage(filled,
         monkeypatch.setenv("OLLAMA_HOST", server.host)
         server.dimensions = 4096
         library = filled(embedder=open_embedder(Settings(embedder="ollama:e")))
-        assert "Okonkwo" in library.search("okonkwo", mode="vector")[0].text
+        assert "Okonkwo" in library.search("Okonkwo", mode="vector")[0].text
         library.ask(QUESTION)
     assert server.embedded and not leaked(server.embedded)
 

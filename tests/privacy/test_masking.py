@@ -99,8 +99,9 @@ def test_changes_and_stale_answers_are_masked(filled, folder):
     assert "55 tonnes" in stale[0].claims[0].new and not leaked(stale)
 
 
-def test_the_graph_has_no_people(filled):
+def test_the_graph_has_no_people(filled, folder):
     library = filled()
+    library.add(folder({"sean_brien_review.txt": "It went well."}, "reviews"))
     assert library.graph().concept("Jane Doe").passages > 1
     graph = library.graph(user=GUEST)
     network = graph.to_networkx()
@@ -118,6 +119,7 @@ def test_the_graph_has_no_people(filled):
         ("SELECT COUNT(phone) FROM staff AS s WHERE s.berth > 1", "is 2"),
         ("WITH a AS (SELECT name AS n FROM staff) SELECT substr(n, 2, 3) FROM a", "| nam |"),
         ("SELECT berth FROM staff WHERE name LIKE 'J%'", "your role may not query by"),
+        ("SELECT name, COUNT(*) FROM staff GROUP BY 1", "your role may not query by"),
         ("SELECT hex(phone) FROM staff", "your role may not query by"),
     ],
 )

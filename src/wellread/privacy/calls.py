@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote_plus
 from wellread.privacy.finder import Finder, by_pattern, settled, values_in
 from wellread.privacy.placeholders import Ledger
 from wellread.privacy.recurrences import Recurrences
-from wellread.privacy.uris import as_words, halves, is_uri
+from wellread.privacy.uris import halves, is_uri, names_in
 from wellread.privacy.walking import rewritten, strings_in
 
 T = TypeVar("T")
@@ -22,10 +22,8 @@ def call_redacted(
 ) -> T:
     """An argument has no sentence around it, so it is also held against its name and what has been `seen`."""
     labelled = [f"{name}: {value}" for name, value in _leaves("", arguments) if not is_uri(value)]
-    in_uris = [words for text in strings_in(arguments) if is_uri(text) for words in as_words(text)]
     values = values_in(finder.together([*strings_in(seen), *strings_in(arguments), *labelled]))
-    values |= {name: kind for name, kind in values_in(finder.each(in_uris)).items() if " " in name}
-    known, ledger = Recurrences(values), Ledger(key)
+    known, ledger = Recurrences(values | names_in(strings_in(arguments), finder)), Ledger(key)
 
     def redacted(text: str) -> str:
         return ledger.redacted(text, settled([*by_pattern(text), *known.find(text)]))

@@ -8,7 +8,7 @@ from wellread.privacy.accounts import cards, ibans
 from wellread.privacy.addresses import emails, ip_addresses
 from wellread.privacy.credentials import secrets
 from wellread.privacy.identities import national_ids
-from wellread.privacy.names import Names, names_in_columns
+from wellread.privacy.names import Names, names_in_columns, nouns_in, without_subjects
 from wellread.privacy.phones import phones
 from wellread.privacy.recurrences import Recurrences, Values
 from wellread.privacy.surroundings import Surroundings
@@ -32,21 +32,23 @@ class Finder:
 
     def each(self, texts: Iterable[str]) -> Found:
         """What is found in a text does not depend on the others."""
-        return {
-            text: settled([*spans, *Recurrences(values_in({text: spans})).find(text)])
-            for text, spans in self._recognised(texts).items()
-        }
+        return {text: _spread({text: spans}, {})[text] for text, spans in self._recognised(texts).items()}
 
     def together(self, texts: Iterable[str], known: Values | None = None) -> Found:
         """What is found in one text, or is `known`, is then found in all."""
-        found = self._recognised(texts)
-        again = Recurrences({**(known or {}), **values_in(found)})
-        return {text: settled([*spans, *again.find(text)]) for text, spans in found.items()}
+        return _spread(self._recognised(texts), known or {})
 
     def _recognised(self, texts: Iterable[str]) -> Found:
         distinct = list(dict.fromkeys(texts))
         names = self._names.find(distinct) if self._names else [[] for _ in distinct]
         return {text: settled([*by_pattern(text), *its]) for text, its in zip(distinct, names, strict=True)}
+
+
+def _spread(found: Found, known: Values) -> Found:
+    nouns = nouns_in(found) if any(found.values()) else set()
+    found = {text: without_subjects(text, spans, nouns) for text, spans in found.items()}
+    again = Recurrences({**known, **values_in(found)})
+    return {text: settled([*spans, *again.find(text)]) for text, spans in found.items()}
 
 
 def by_pattern(text: str) -> list[PiiSpan]:

@@ -37,13 +37,9 @@ class Masker:
 
     def shown(self, value: T) -> T:
         texts = [unpadded(text) for text in strings_in(value)]
+        self.learn(uris.names_in(texts, self.finder))
         found = self._find(text for text in texts if not uris.is_uri(text))
-        in_uris = self.finder.each(
-            words for text in texts if uris.is_uri(text) for words in uris.as_words(text)
-        )
-        known = Recurrences(
-            self._known | {name: kind for name, kind in values_in(in_uris).items() if " " in name}
-        )
+        known = Recurrences(self._known)
 
         def masked(text: str, _: str) -> str:
             if uris.is_uri(text := unpadded(text)):

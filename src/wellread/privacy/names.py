@@ -4,11 +4,12 @@ import hashlib
 import re
 import threading
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from wellread.core.errors import ModelError
 from wellread.core.privacy import PiiSpan
 from wellread.encoders import Tagger
+from wellread.encoders.tagger import Tagged
 from wellread.privacy.name_parts import names_among
 from wellread.privacy.surroundings import Cell, Surroundings, spaced
 
@@ -16,12 +17,15 @@ REMEMBERED = 50_000  # paragraphs
 OUTVOTED_BY = 4  # mentions of a word for each that is taken for a name
 LEAST_SHARE = 0.6  # of a column's cells that are names, for the rest to be
 
-# A row of a table or a short line stands alone. A long line may be wrapped prose, and runs on; so does
+# A row, a title or a short line stands alone. A long line may be wrapped prose, and runs on; so does
 # one with a number, which may begin an address.
 _PARAGRAPH = re.compile(r"^[ \t]*+(?:\|.*+|(?:(?=.{56}|.*\d)\S.*+\n[ \t]*+(?=[^\s|]))*+\S.*+)", re.MULTILINE)
 _PEOPLE_COLUMN = re.compile(
     r"(?:first|last|full|given|family|middle|employee|patient|contact|student) ?name|surname|forename"
 )
+_SLUG = re.compile(r"[^\W\d_]++(?:[_-][^\W_]++)++")  # a title that was a file's name
+_ONE_WORD_TITLE = re.compile(r"^#*+ ?(\w++)(?= > |$)", re.MULTILINE)
+_NOUN = re.compile(r"\b(?:[Tt]he|[Aa]n?) ([a-z]++)")
 _WORD = re.compile(r"\w+")
 
 Places = tuple[tuple[int, int], ...]
@@ -46,7 +50,8 @@ class Names:
 
     def find(self, texts: Sequence[str]) -> list[list[PiiSpan]]:
         paragraphs = [
-            [(each.start(), each[0].rstrip()) for each in _PARAGRAPH.finditer(text)] for text in texts
+            [(each.start(), each[0].rstrip()) for each in _PARAGRAPH.finditer(text.replace(" > ", "\n\n "))]
+            for text in texts
         ]
         found = self._in_paragraphs({text for its in paragraphs for _, text in its})
         spans = (
@@ -64,9 +69,7 @@ class Names:
             found = {text: self._found[key] for text, key in keys.items() if key in self._found}
         if unread := [text for text in paragraphs if text not in found]:
             tagged = self._tagger.tag([_as_prose(text) for text in unread])
-            found |= {
-                text: tuple(names_among(text, words)) for text, words in zip(unread, tagged, strict=True)
-            }
+            found |= {text: tuple(_names(text, words)) for text, words in zip(unread, tagged, strict=True)}
         with self._keeping:
             for text, key in keys.items():
                 self._found[key] = found[text]
@@ -83,9 +86,32 @@ def names_in_columns(around: Surroundings) -> Iterator[PiiSpan]:
             yield PiiSpan(cell.start, cell.end, "person")
 
 
+def without_subjects(text: str, spans: Sequence[PiiSpan], nouns: Container[str]) -> list[PiiSpan]:
+    """The title "Crane" is no surname where the text speaks of "the crane"."""
+    titles = {match.span(1) for match in _ONE_WORD_TITLE.finditer(text) if match[1].lower() in nouns}
+    return [span for span in spans if (span.start, span.end) not in titles]
+
+
+def nouns_in(texts: Iterable[str]) -> set[str]:
+    return {noun for text in texts for noun in _NOUN.findall(text)}
+
+
 def _as_prose(paragraph: str) -> str:
     """Of the same length. The model has seen no Markdown."""
+    paragraph = _unslugged(paragraph)
     return paragraph.replace("|", ",").replace("*", " ").replace("·", " ").replace("’", "'")
+
+
+def _unslugged(paragraph: str) -> str:
+    return re.sub("[_-]", " ", paragraph) if _SLUG.fullmatch(paragraph) else paragraph
+
+
+def _names(paragraph: str, words: Sequence[Tagged]) -> Iterator[tuple[int, int]]:
+    """In a slug, one word by itself is more often a piece of code."""
+    text = _unslugged(paragraph)
+    for start, end in names_among(text, words):
+        if " " in text[start:end] or text[start : end + 1] == paragraph[start : end + 1]:
+            yield start, end
 
 
 def _unless_outvoted(text: str, spans: list[PiiSpan]) -> list[PiiSpan]:

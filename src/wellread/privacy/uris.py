@@ -1,10 +1,11 @@
 """URIs that spell out personal data, as a file named after someone does."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
-from wellread.privacy.finder import by_pattern
+from wellread.core.privacy import PiiKind
+from wellread.privacy.finder import Finder, by_pattern, values_in
 from wellread.privacy.placeholders import placeholder
 from wellread.privacy.recurrences import Recurrences
 
@@ -12,6 +13,7 @@ HIDDEN = "HIDDEN"
 
 _URI = re.compile(r"(?P<origin>[a-z][a-z\d+]*://[^/?#\s]*)(?P<rest>\S*)")
 _PART = re.compile(r"[^/?#]+")
+_GAP = re.compile(r"[\s_+-]+")
 _ENDING = re.compile(r"\.\w{1,5}$")
 
 
@@ -19,12 +21,12 @@ def is_uri(text: str) -> bool:
     return bool(_URI.fullmatch(text))
 
 
-def as_words(uri: str) -> Iterator[str]:
-    """Those of its parts that could be a full name, as the names model can read them."""
-    for part in _PART.findall(halves(uri)[1]):
-        words = re.split(r"[\s_+-]+", _ENDING.sub("", unquote(part)))
-        if len(words) > 1:
-            yield " ".join(words)
+def names_in(texts: Iterable[str], finder: Finder) -> dict[str, PiiKind]:
+    """The full names in those of the texts that are URIs. One word there is too often something else."""
+    parts = (part for text in texts if is_uri(text) for part in _PART.findall(halves(text)[1]))
+    spaced = (" ".join(_GAP.split(_ENDING.sub("", unquote(part)))) for part in parts)
+    found = values_in(finder.each(words for words in spaced if " " in words))
+    return {name: kind for name, kind in found.items() if kind == "person" and " " in name}
 
 
 def hidden(uri: str, known: Recurrences, key: bytes) -> str:

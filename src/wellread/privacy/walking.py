@@ -10,7 +10,7 @@ T = TypeVar("T")
 Change = Callable[[str, str], str]
 """From a string and the name of the field that it is in."""
 
-_HANDLES = frozenset({"id", "session", "model"})
+_HANDLES = frozenset({"id", "session", "model", "type", "kind", "status", "verdict", "tool_name"})
 
 
 def rewritten(value: T, change: Change) -> T:

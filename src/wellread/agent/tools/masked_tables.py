@@ -72,7 +72,7 @@ class MaskedTables(Tables):
     def _refuse_going_by(self, query: exp.Expr, personal: set[str]) -> None:
         """All masks are equal, so to filter, join or group by them would give a wrong answer."""
         for column in query.find_all(exp.Column):
-            if column.name in personal and not isinstance(column.parent, exp.Select | exp.Alias | exp.Count):
+            if column.name in personal and not _is_only_shown_or_counted(column):
                 raise ToolError(
                     f"The column {column.name} has personal data, which your role may not query by."
                 )
@@ -98,6 +98,12 @@ class MaskedTables(Tables):
         kinds = Counter(span.kind for span in self._masker.finder.each([few])[few])
         is_personal = kinds and kinds.total() >= LEAST_SHARE * len(rows[:READ])
         return kinds.most_common(1)[0][0] if is_personal else None
+
+
+def _is_only_shown_or_counted(column: exp.Column) -> bool:
+    user = column.parent.parent if isinstance(column.parent, exp.Alias) else column.parent
+    is_shown = isinstance(user, exp.Select) and not (user.args.get("distinct") or user.args.get("group"))
+    return is_shown or isinstance(user, exp.Count)
 
 
 def _from(relation: Relation) -> exp.Select:
