@@ -20,8 +20,10 @@ from wellread.core.errors import (
 from wellread.core.events import Event, Finished, Started, Wrote
 from wellread.core.goals import Goal, Transition
 from wellread.core.graphs import Concept, Connection, Topic
+from wellread.core.insights import Alert, Run, Stats
 from wellread.core.learning import Gap, GapQuestion, Lesson, Memory, Skill
 from wellread.core.plans import Plan
+from wellread.core.privacy import PiiSpan, Redaction
 from wellread.core.progress import Notice, Progress
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
 from wellread.core.sessions import Session
@@ -45,6 +47,7 @@ else:
 
 __all__ = [
     "AddReport",
+    "Alert",
     "Answer",
     "Change",
     "Check",
@@ -71,8 +74,11 @@ __all__ = [
     "Notice",
     "Overdue",
     "PendingCall",
+    "PiiSpan",
     "Plan",
     "Progress",
+    "Redaction",
+    "Run",
     "SectionChange",
     "Session",
     "Skill",
@@ -80,6 +86,7 @@ __all__ = [
     "StaleAnswer",
     "StaleClaim",
     "Started",
+    "Stats",
     "Status",
     "StorageError",
     "StoredDocument",

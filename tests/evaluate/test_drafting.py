@@ -28,7 +28,7 @@ def draft(library, folder, monkeypatch, tmp_path):
     library.add(folder({"kettle.md": manual, "iron.md": f"# Iron\n\n{CARE}", "note.md": "Too short."}))
 
     def run(model, count=2):
-        monkeypatch.setattr("wellread.evaluate.drafting.open_chat_model", lambda *_: model)
+        monkeypatch.setattr("wellread.evaluate.models.open_chat_model", lambda *_: model)
         return draft_questions(count, tmp_path / "q.jsonl", load_settings())
 
     return run

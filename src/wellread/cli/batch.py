@@ -9,17 +9,21 @@ from wellread.cli import output
 from wellread.core.errors import Unreadable, UsageError, WellreadError
 
 
-def read_lines(file: str) -> Iterable[str]:
+def read_text(file: str) -> str:
     from wellread.convert.decoding import decode
 
-    if file == "-":  # line by line, so that a program can hold a conversation with us
-        return (line.decode("utf-8-sig", errors="replace") for line in sys.stdin.buffer)
     try:
-        return decode(Path(file).read_bytes()).split("\n")
+        return decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
     except OSError as error:
         raise WellreadError(f"Cannot read {file} ({error.strerror}); check the path.") from None
     except Unreadable as error:
         raise WellreadError(f"Cannot read {file}: {error}.") from None
+
+
+def read_lines(file: str) -> Iterable[str]:
+    if file == "-":  # line by line, so that a program can hold a conversation with us
+        return (line.decode("utf-8-sig", errors="replace") for line in sys.stdin.buffer)
+    return read_text(file).split("\n")
 
 
 def run(lines: Iterable[str], handle: Callable[[str], object]) -> bool:

@@ -1,9 +1,7 @@
 """The check command."""
 
 import json
-import sys
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,7 +10,7 @@ from wellread.cli import batch as batches
 from wellread.cli import output
 from wellread.cli.options import AsJson, Home, opened
 from wellread.core.answers import Judgement
-from wellread.core.errors import Unreadable, UsageError, WellreadError
+from wellread.core.errors import UsageError, WellreadError
 
 _LINE = '{"text": "…", "evidence": ["…"]}'
 
@@ -40,7 +38,7 @@ def check(
     if (file is None) == (batch is None):
         raise UsageError("Give either a file to check or --batch FILE.")
     lines = batches.read_lines(batch) if batch is not None else ()
-    text = _read(file) if file is not None else None
+    text = batches.read_text(file) if file is not None else None
     with opened(home, check_embedder=False) as (library, display):
 
         def judge(text: str, evidence: list[str] | None, asked: str | None) -> Judgement:
@@ -53,17 +51,6 @@ def check(
         if text is None:
             raise typer.Exit(0 if _run(lines, judge) else 1)
         (output.print_json if as_json else judgement_view.show)(judge(text, None, None))
-
-
-def _read(file: str) -> str:
-    from wellread.convert.decoding import decode
-
-    try:
-        return decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
-    except OSError as error:
-        raise WellreadError(f"Cannot read {file} ({error.strerror}); name a file of text.") from None
-    except Unreadable as error:
-        raise WellreadError(f"Cannot read {file}: {error}.") from None
 
 
 def _run(lines: Iterable[str], judge: Callable[[str, list[str] | None, str | None], Judgement]) -> bool:

@@ -17,7 +17,8 @@ from wellread.core.settings import Settings
 from wellread.evaluate import contents
 from wellread.evaluate.labels import Place, label_for
 from wellread.evaluate.libraries import require_library
-from wellread.llm import ChatModel, Message, open_chat_model
+from wellread.evaluate.models import open_guarded_model
+from wellread.llm import ChatModel, Message
 from wellread.text.terms import key_terms, terms, words
 
 _LEAST_CHARACTERS = 160  # about two sentences; less seldom holds an answer
@@ -60,7 +61,7 @@ def draft_questions(
     except OSError as error:
         raise UsageError(f"Cannot write {path} ({error.strerror}); name another file.") from None
     try:
-        if (model := open_chat_model(settings.model, settings, observer)) is None:
+        if (model := open_guarded_model(settings, observer)) is None:
             raise ModelError("Drafting questions needs a chat model; name one with --model.")
         with closing(model):
             return _write(count, path, model, settings.home, seed, observer)

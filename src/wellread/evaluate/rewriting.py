@@ -8,13 +8,13 @@ from pathlib import Path
 from wellread.core.progress import Observer, ignore
 from wellread.evaluate.journal import Journal
 from wellread.evaluate.lines import Line, read_lines
+from wellread.evaluate.models import open_guarded_model
 from wellread.evaluate.plan import Configuration, Plan, Variant
 from wellread.evaluate.replaying import Exchange, Replayer, Rewritten
 from wellread.evaluate.report import Report, shortfalls
 from wellread.evaluate.sampling import Half, half_by_lot, half_of, halves_of_groups
 from wellread.evaluate.summary import Layout, summarise
 from wellread.evaluate.trials import Attempt, Scores, Trial, side_by_side
-from wellread.llm import open_chat_model
 from wellread.metrics import exact_match, token_f1
 
 GOOD = ("f1", "exact_match")
@@ -59,7 +59,7 @@ def evaluate(turns: Sequence[FollowUp], plan: Plan, observer: Observer = ignore,
 def _prepare(variant: Variant, models: ExitStack, observer: Observer) -> Attempt[FollowUp, Rewritten]:
     if variant.configuration is UNCHANGED:
         return lambda turn: Rewritten(turn.text)
-    if model := open_chat_model(variant.settings.model, variant.settings, observer):
+    if model := open_guarded_model(variant.settings, observer):
         models.enter_context(closing(model))
     replayer = Replayer(model, variant.settings)
     return lambda turn: replayer.rewrite(turn.text, turn.history)

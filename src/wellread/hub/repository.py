@@ -58,8 +58,9 @@ class Repository:
     def _client(self) -> Iterator["HfApi"]:
         """The hub's client, without its telemetry or its log lines."""
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        from huggingface_hub import HfApi
+        from huggingface_hub import HfApi, constants
 
+        constants.HF_HUB_DISABLE_TELEMETRY = True  # for a program that imported it before us
         client = HfApi(endpoint=os.environ.get("HF_ENDPOINT", "").rstrip("/") or None)
         logger = logging.getLogger("huggingface_hub")
         level = logger.level

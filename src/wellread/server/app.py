@@ -54,6 +54,7 @@ def create_app(desk: Desk, *, is_exposed: bool) -> FastAPI:
         docs_url=None,  # these two pages load scripts from elsewhere
         redoc_url=None,
         redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         lifespan=lifespan,
         exception_handlers={HTTPException: on_failure, RequestValidationError: on_failure},
         generate_unique_id_function=lambda route: route.name,

@@ -39,9 +39,7 @@ Call = Context[Any, Any]
 
 
 def mcp_server(desk: Desk, caller_of: Callable[[Call], User]) -> MCPServer:
-    server = MCPServer(
-        "wellread", instructions=INSTRUCTIONS, version=version("wellread"), log_level="CRITICAL"
-    )
+    server = MCPServer("wellread", instructions=INSTRUCTIONS, version=version("wellread"), log_level=None)
     library = desk.library
 
     @contextmanager

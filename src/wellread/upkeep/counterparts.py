@@ -1,6 +1,6 @@
 """Finds what has become of a quote: the same words, an edited form of them, or nothing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -32,7 +32,9 @@ class Counterpart:
 
     @property
     def is_same(self) -> bool:
-        return self.new is not None and wording(self.new.text) == wording(self.old.text)
+        """In prose, a name may be respelt with a space or without."""
+        gap = "" if self.old.kind == "sentence" and "`" not in self.old.text else " "
+        return self.new is not None and gap.join(wording(self.new.text)) == gap.join(wording(self.old.text))
 
 
 class Editions:
@@ -48,7 +50,9 @@ class Editions:
         quoted = [each for each in self._excerpts(pin.version) if _overlaps(each, pin)]
         if current == pin.version:
             return [Counterpart(each, each) for each in quoted]
-        return [_find(each, self._excerpts(current) if current else [], elsewhere) for each in quoted]
+        document = self._excerpts(current) if current else []
+        before = {wording(each.text) for each in self._excerpts(pin.version)}
+        return [_find(each, document, elsewhere, before - {wording(each.text)}) for each in quoted]
 
     def _read(self, version_id: int) -> list[Excerpt]:
         with self._catalog.read() as db:
@@ -70,14 +74,20 @@ def wording(text: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in [*words(text), *(each for each in operators(text) if "=" in each)])
 
 
-def _find(old: Excerpt, document: Sequence[Excerpt], elsewhere: Elsewhere) -> Counterpart:
-    """An edit in place comes before the old words elsewhere, which may be about another thing."""
+def _find(
+    old: Excerpt, document: Sequence[Excerpt], elsewhere: Elsewhere, others: Set[tuple[str, ...]]
+) -> Counterpart:
+    """An edit in place comes before the old words elsewhere, which may be about another thing.
+
+    `others` stood beside it before, so however like it one of them is, that is not what it has become.
+    """
     section = [each for each in document if each.evidence.heading == old.evidence.heading]
     in_place, likeness = _nearest(old, section)
     if likeness >= ALIKE_ELSEWHERE:
         return Counterpart(old, in_place, section)
     for is_far in (False, True):
-        moved, its_likeness = _nearest(old, elsewhere(old.text) if is_far else document)
+        candidates = elsewhere(old.text) if is_far else document
+        moved, its_likeness = _nearest(old, (each for each in candidates if wording(each.text) not in others))
         if its_likeness >= ALIKE_ELSEWHERE and (
             likeness < ALIKE_IN_PLACE or len(wording(old.text)) > _DISTINCTIVE
         ):

@@ -26,7 +26,7 @@ USES_KEPT, USE_HALF_LIFE = timedelta(days=90), timedelta(days=30)
 BUSY = 10  # recent uses at which the interval is shorter by √2
 SLIPPING = 0.25  # of its pace, for what has lately been rated or checked worse
 
-# Tuned on benchmarks/freshness.py, with other seeds than those reported.
+# Chosen on a simulation like benchmarks/freshness.py, which measures them.
 SHARE = 0.85  # of a fixed schedule's requests; the rest is for robots.txt, sitemaps and first checks
 UNUSED = 0.5  # the uses that any page is credited with
 FREE_REQUESTS = 70  # in a usual interval; so few are no burden on any site
