@@ -22,11 +22,11 @@ def mount(app: FastAPI) -> None:
     files = _files()
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
-    def page(request: Request) -> Response:
+    async def page(request: Request) -> Response:
         return _send(files["index.html"], request)
 
     @app.api_route("/static/{name:path}", methods=["GET", "HEAD"], include_in_schema=False)
-    def file(name: str, request: Request) -> Response:
+    async def file(name: str, request: Request) -> Response:
         if name not in files:
             raise HTTPException(404, "The web app has no such file.")
         return _send(files[name], request)

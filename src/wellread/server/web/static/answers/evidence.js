@@ -2,7 +2,7 @@
 
 import { api, path } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { place } from "../lib/format.js";
+import { lastPart, place } from "../lib/format.js";
 import { tolerate } from "../lib/poll.js";
 import { render } from "../markdown/render.js";
 import { iconButton } from "../ui/controls.js";
@@ -54,14 +54,14 @@ export function closeEvidence() {
 
 /** Quotes from one section share a sheet. Any that lie beyond its edge get one of their own. */
 function source(answer, citations) {
-  const [{ kind, uri, page, fetched_at }] = citations;
+  const [{ kind, uri, heading, page, fetched_at }] = citations;
   const numbers = h(
     "span",
     citations.map(({ n }) => h("span.mark", n)),
   );
   const sheet = h("div.sheet", { tabindex: 0 }, loading());
   const about = facts(
-    KINDS[kind] ?? documentLink(uri),
+    KINDS[kind] ?? documentLink(uri, lastPart(uri), heading),
     page && `page ${page}`,
     ["read ", time(fetched_at)],
     isOnWeb(uri) && webLink(uri, "Open the page", icon("out")),

@@ -72,7 +72,7 @@ class Conversation {
     const view = ({ turns }) => {
       const shown = turns.map(({ question, answer, rating }) => {
         const turn = new Turn(question, (again) => this.ask(again));
-        turn.show(answer, rating);
+        turn.show(answer, { rated: rating });
         return turn.element;
       });
       requestAnimationFrame(() => shown.at(-1)?.scrollIntoView());

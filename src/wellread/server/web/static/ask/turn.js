@@ -44,7 +44,7 @@ export class Turn {
         fill(this.#summary, timeline.add(event) ?? this.#summary.textContent);
         if (event.type === "started") this.#id = event.id;
         if (event.type === "wrote") fill(this.#body, render((text += event.text), { mark }));
-        if (event.type === "finished") return this.show(event.answer);
+        if (event.type === "finished") return this.show(event.answer, { isStreamed: true });
       }
       throw new Problem(BROKEN_OFF);
     } catch (error) {
@@ -61,19 +61,14 @@ export class Turn {
     else this.#connection.abort();
   }
 
-  show(answer, rated) {
-    if (!answer)
-      return this.#giveUp(
-        "No answer",
-        "warn",
-        "This question failed, was stopped, or is still being answered.",
-      );
+  show(answer, { rated, isStreamed } = {}) {
     const { id, steps, usage, model, choices, pending } = answer;
     this.#setWorking(
       false,
       `${counted(steps.length, "step")} · ${duration(usage.seconds)} · ${modelName(model)}`,
     );
-    if (!this.#id) this.#work.ontoggle = () => this.#loadSteps(id);
+    // The steps that were streamed are all of them, unless the run has gone on since, after an approval.
+    if (!isStreamed) this.#work.ontoggle = () => this.#work.open && this.#loadSteps(id);
     const choice = (question) => button(question, () => this.ask(question));
     fill(
       this.#body,

@@ -1,5 +1,6 @@
 // Splits Markdown into blocks. Each line keeps its offset in the whole, so a span of the source can be found again.
 
+const LINE = /(?!$)([^\r\n]*)(?:\r\n?|\n|$)/g;
 const FENCE = /^(\s*)(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6}) +/;
 const RULE = /^ {0,3}([-*_])(?: *\1){2,} *$/;
@@ -10,7 +11,7 @@ const OWN_MARK = /^<!-- (end|page): .* -->$/;
 const DEEPEST = 12; // of lists and quotes within each other; beyond it they are plain text
 
 export function parse(markdown) {
-  return blocks([...markdown.matchAll(/^.*$/gm)].map((found) => ({ text: found[0], at: found.index })));
+  return blocks([...markdown.matchAll(LINE)].map((found) => ({ text: found[1], at: found.index })));
 }
 
 function blocks(lines, depth = 0) {

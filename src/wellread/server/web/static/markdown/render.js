@@ -13,6 +13,12 @@ export function render(markdown, { spans = [], mark = () => null, topLevel = 3 }
   return h("div.prose", elements(parse(markdown), pen));
 }
 
+/** The words alone, on one line. */
+export function plainText(markdown) {
+  const blocks = render(markdown).querySelectorAll("p, pre, th, td");
+  return [...blocks].map((block) => block.textContent).join(" ");
+}
+
 const elements = (blocks, pen) => blocks.map((block) => ELEMENTS[block.kind](block, pen));
 
 const ELEMENTS = {

@@ -4,6 +4,7 @@ import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clipped, counted, lastPart, place } from "../lib/format.js";
 import { go, to } from "../lib/router.js";
+import { plainText } from "../markdown/render.js";
 import { form, submit } from "../ui/controls.js";
 import { documentLink } from "../ui/links.js";
 import { live } from "../ui/live.js";
@@ -68,8 +69,8 @@ function hits(query) {
   const row = (hit) =>
     h(
       "div.grows",
-      h("p.title", documentLink(hit.uri, place(hit))),
-      h("p.muted", clipped(hit.text, LONGEST_SNIPPET)),
+      h("p.title", documentLink(hit.uri, place(hit), hit.heading)),
+      h("p.muted", clipped(plainText(hit.text), LONGEST_SNIPPET)),
     );
   const none = empty("search", "Nothing found", "Try other words, or add a source that covers this.");
   const view = ({ hits: found }) => card({ title: "Best passages" }, found.length ? rows(found, row) : none);

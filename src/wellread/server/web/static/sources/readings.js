@@ -32,7 +32,13 @@ export function readings({ signal }) {
   }
 
   const element = live(latest, view, { every: 10, on: "reading", signal });
-  poll(async () => (isBusy ? element.reload() : null), 1, signal);
+  poll(
+    async () => {
+      if (isBusy) await element.reload();
+    },
+    1,
+    signal,
+  );
   return element;
 }
 

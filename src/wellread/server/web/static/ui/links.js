@@ -11,7 +11,7 @@ export function webLink(uri, ...content) {
     : content;
 }
 
-/** To the library's own copy. */
-export function documentLink(uri, content = lastPart(uri)) {
-  return h("a", { href: to("document", { uri }) }, content);
+/** To the library's own copy, at the section with this heading. */
+export function documentLink(uri, content = lastPart(uri), heading = "") {
+  return h("a", { href: to("document", { uri, ...(heading && { heading }) }) }, content);
 }

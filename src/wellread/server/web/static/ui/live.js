@@ -1,6 +1,6 @@
 import { Problem } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { poll } from "../lib/poll.js";
+import { poll, tolerate } from "../lib/poll.js";
 import { failure, loading } from "./states.js";
 
 /**
@@ -22,18 +22,21 @@ export function live(load, view, { every, on, signal } = {}) {
     redraw(element, view(data, element.reload));
   }
 
-  element.reload = async () => {
-    try {
-      await refresh();
-    } catch (problem) {
-      if (!(problem instanceof Problem)) throw problem;
-      shown = undefined;
-      fill(element, failure(problem, element.reload));
-    }
-  };
+  function fail(problem) {
+    if (!(problem instanceof Problem)) throw problem;
+    shown = undefined;
+    fill(element, failure(problem, element.reload));
+    return false;
+  }
+
+  // A round that fails leaves what is shown, unless that is gone for good.
+  const round = () =>
+    refresh().catch((problem) => (problem.status === 404 ? fail(problem) : tolerate(problem)));
+
+  element.reload = () => refresh().catch(fail);
 
   element.reload();
-  if (every) poll(refresh, every, signal);
+  if (every) poll(round, every, signal);
   if (on) addEventListener(on, element.reload, { signal });
   return element;
 }
