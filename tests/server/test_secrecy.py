@@ -1,4 +1,4 @@
-"""A secret in one group's documents and tables, sought by every way in as a user outside that group."""
+"""What a user may not see, sought by every way in."""
 
 import json
 import re
@@ -206,3 +206,20 @@ def test_a_user_who_leaves_a_group_loses_the_answers_that_quote_it(planted):
     assert moved.get(f"/v1/answers/{planted.ids['answers']}").status_code == 404
     for path in ("/v1/sessions/shared", "/v1/stale", "/v1/jobs"):
         assert not SECRET.search(moved.get(path).text)
+
+
+def test_no_way_in_shows_a_guest_personal_data(serve, folder):
+    running = serve(model := Blabbing(), requests_per_minute=10**6)
+    text = "# Launch\n\nWrite to lead@corp.test.\n\nThe launch code is with lead@corp.test at 10.20.30.40.\n"
+    running.library.add(docs := folder({"notes.md": text}))
+
+    def seen_by(name, role):
+        token = running.library.create_token(name, role=role)
+        answer = ask(http := running.client(token), QUESTIONS[0], session="shared")
+        ids = {"answers": answer["id"], "sessions": "shared", "memory": 1}
+        open_to_all = SimpleNamespace(running=running, model=model, vault=docs, ids=ids, jobs=["none"])
+        seen = [*through_mcp(open_to_all, token), *replies(open_to_all, http)]
+        return {way for way, text in seen if re.search(r"lead@|10\.20\.30", text)}
+
+    assert seen_by("gus", "guest") == set()
+    assert {"read", "POST /v1/query", "GET /v1/answers/{id}/citations/{n}"} <= seen_by("mo", "member")

@@ -27,7 +27,7 @@ class Insights(Parts):
     def runs(self, *, limit: int = 50, user: User = OWNER) -> list[Run]:
         """The latest first: the user's own, or for an admin everyone's. `trace` gives the events of one."""
         at_least("limit", limit, 1)
-        return stats.latest_runs(self._catalog, user, min(limit, 10**9))
+        return self._shown(stats.latest_runs(self._catalog, user, min(limit, 10**9)), user)
 
     def alerts(self, *, user: User = OWNER) -> list[Alert]:
         """The latest 100, the latest first. They are about everyone's questions, so only an admin has any."""

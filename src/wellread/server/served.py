@@ -101,7 +101,8 @@ class Served(Library):
         if not (document and citation.pin):
             return Quoted("", citation.quote, "")
         before, after = around(document.markdown, citation.pin.start, citation.pin.end)
-        return Quoted(self._shown(before, user), citation.quote, self._shown(after, user))
+        quoted = Quoted(before, document.markdown[citation.pin.start : citation.pin.end], after)
+        return self._shown(quoted, user)
 
     def exchanges(self, session: str, user: User) -> list[Exchange]:
         with self._catalog.read() as db:
