@@ -51,6 +51,13 @@ def test_steps_show_while_it_works_even_after_a_look_elsewhere_and_it_can_be_sto
     expect(ada.page.get_by_role("button", name="Send")).to_be_visible()
     assert held.cancelled.acquire(blocking=False)
 
+    # What it had is one claim that quotes three paragraphs.
+    turn.locator(".claim", has_text=FACT).click()
+    expect(ada.source.locator("mark")).to_have_text([FACT])
+    ada.press("1, 2, 3 Leave policy")
+    expect(ada.source.locator("mark")).to_have_count(3)
+    expect(ada.source.locator("section")).to_have_count(1)
+
 
 def test_an_unsupported_sentence_is_marked_and_a_failure_can_be_asked_again(serve, guide, visit):
     running = serve(
@@ -87,7 +94,7 @@ def test_a_call_runs_only_once_it_is_approved_in_the_conversation_or_on_the_agen
         sent.append(to)
         return "queued"
 
-    replies = step("send_email", to="bo"), step("answer"), step("send_email", to="cy"), step("answer")
+    replies = step("send_email", to="bo"), step("answer"), step("send_email", to="c\u202ey"), step("answer")
     running = serve(ScriptedModel(*replies), functions=[send_email])
     running.library.add(guide)
     ada = visit(running)
@@ -98,7 +105,7 @@ def test_a_call_runs_only_once_it_is_approved_in_the_conversation_or_on_the_agen
     ada.press("Approve")
     expect(turn.locator(".claim")).to_contain_text(["queued"])
 
-    expect(ada.ask("Send an email to cy.")).to_contain_text('"to": "cy"')
+    expect(ada.ask("Send an email to cy.")).to_contain_text(r'"to": "c\u{202e}y"')
     ada.follow("Agent 1")
     ada.press("Deny", ada.card("Waiting for approval"))
     expect(ada.card("Waiting for approval")).to_be_hidden()

@@ -85,7 +85,6 @@ def test_an_alert_shows_on_every_page_until_it_is_dismissed(served, visit):
     banner = ada.page.get_by_role("status").filter(has_text=alert.text)
     banner.get_by_role("link", name="Details").click()
     ada.press("Dismiss")
-    with ada.page.expect_response("**/v1/state"):
-        ada.page.reload()
+    ada.page.reload()
     expect(ada.card("Alerts")).to_contain_text(alert.text)
     expect(banner).to_be_hidden()

@@ -21,8 +21,9 @@ def test_a_token_signs_in_as_its_user_until_it_is_revoked_or_they_sign_out(serve
     expect(bo.main.get_by_role("button")).to_have_count(0)  # adding, refreshing and removing are for admins
     assert bo.page.evaluate("localStorage.length") == 0
 
+    bo.page.get_by_role("link", name="Agent").focus()
     served.library.revoke_token("bo")
-    bo.page.evaluate("location.hash = '/agent'")
+    bo.page.keyboard.press("Enter")
     expect(bo.main).to_contain_text("Your token no longer works.")
     bo.page.get_by_label("Stay signed in").check()
     bo.type("Token", second, enter=True)

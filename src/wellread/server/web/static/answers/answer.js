@@ -35,7 +35,7 @@ function sources(answer) {
     const made = h(
       "button.chip",
       { type: "button", onclick },
-      h("b", numbers.join(" ")),
+      h("b", numbers.join(", ")),
       h("span", place(citations[0])),
     );
     return made;

@@ -42,10 +42,10 @@ const OPENINGS = {
     faults.map((fault) => line(fault, "bad")),
   ],
   reviewed: ({ by, approved, tool_name }) => [`${by} ${approved ? "approved" : "denied"} ${tool_name}`],
-  tool_started: ({ tool_name, arguments: given }) => [
-    Object.hasOwn(TOOLS, tool_name) ? TOOLS[tool_name] : `Using ${tool_name}`,
-    line(tool_name in TOOLS && (given.query ?? given.heading)) || line(callText(tool_name, given), "call"),
-  ],
+  tool_started: ({ tool_name, arguments: given }) =>
+    Object.hasOwn(TOOLS, tool_name)
+      ? [TOOLS[tool_name], given.query && line(`“${given.query}”`)]
+      : [`Using ${tool_name}`, line(callText(tool_name, given), "call")],
   model_started: ({ model, purpose }) => [PURPOSES[purpose] ?? "Writing", line(modelName(model))],
   outlined: ({ title, headings }) => [`Outline: ${title}`, line(headings.join(" · "))],
   drafted: ({ heading, written, lost }) => [

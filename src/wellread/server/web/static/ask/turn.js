@@ -54,7 +54,7 @@ export class Turn {
     }
   }
 
-  /** The server ends the answer with what it has. Until it has named the run, leaving is the only way to stop it. */
+  /** The server ends the answer with what it has. Until it has named the run, only leaving stops it. */
   async stop() {
     fill(this.#summary, "Stopping");
     if (this.#id) await api.post(path`answers/${this.#id}/stop`).catch(() => this.#connection.abort());
@@ -62,21 +62,20 @@ export class Turn {
   }
 
   show(answer, { rated, isStreamed } = {}) {
-    const { id, steps, usage, model, choices, pending } = answer;
-    this.#setWorking(
-      false,
-      `${counted(steps.length, "step")} · ${duration(usage.seconds)} · ${modelName(model)}`,
-    );
+    const { id, steps, usage, model, citations, choices, pending } = answer;
+    const author = (model !== "none" || citations.some(({ kind }) => kind === "passage")) && modelName(model);
+    const summary = [counted(steps.length, "step"), duration(usage.seconds), author];
+    this.#setWorking(false, summary.filter(Boolean).join(" · "));
     // The steps that were streamed are all of them, unless the run has gone on since, after an approval.
     if (!isStreamed) this.#work.ontoggle = () => this.#work.open && this.#loadSteps(id);
     const choice = (question) => button(question, () => this.ask(question));
     fill(
       this.#body,
-      answerView(answer),
+      !pending && answerView(answer),
       choices.length > 0 && h("div.choices", { role: "group", "aria-label": "Choices" }, choices.map(choice)),
       pending ? approval(answer, (next) => this.show(next)) : footer(answer, rated),
     );
-    if (pending) this.#watchForApproval(id);
+    if (pending) this.#watchForApproval(answer);
   }
 
   #setWorking(isWorking, summary) {
@@ -103,12 +102,13 @@ export class Turn {
   }
 
   /** Someone else may decide. */
-  #watchForApproval(id) {
+  #watchForApproval({ id, steps }) {
     const asking = this.#body.lastChild;
     const look = async () => {
       if (!asking.isConnected) return false;
-      const answer = await api.get(path`answers/${id}`);
-      if (!answer.pending && asking.isConnected) this.show(answer);
+      const { answer } = (await api.get(path`answers/${id}/trace`)).events.at(-1);
+      const hasMovedOn = answer && (!answer.pending || answer.steps.length > steps.length);
+      if (hasMovedOn && asking.isConnected) this.show(answer);
     };
     poll(look, 3);
   }

@@ -35,8 +35,11 @@ async function keepDrawn(canvas, spec, signal) {
   });
 }
 
-function asTable({ labels, series, format, unit = "" }) {
+function asTable({ shape, labels, series, format, unit = "" }) {
   const cell = (value) => (value === null ? "–" : format(value) + unit);
   const body = labels.map((name, at) => [name, ...series.map(({ values }) => cell(values[at]))]);
-  return table(["", ...series.map(({ name }) => name)], body);
+  return table(
+    [shape === "rows" || shape === "ring" ? "Name" : "Day", ...series.map(({ name }) => name)],
+    body,
+  );
 }

@@ -15,7 +15,10 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** Tells the rest of the app that something has happened. */
+/**
+ * Tells the rest of the app that something has happened: "asked" (the conversations have changed), "reading" and
+ * "read" (a job on sources began or moved on), "stirred" (the agent's state), "themed" or "unauthorized".
+ */
 export function announce(name) {
   dispatchEvent(new Event(name));
 }

@@ -21,7 +21,7 @@ export function sourceList({ signal }) {
 }
 
 export function failures(key, failed) {
-  const failure = ({ uri, reason }) => h("li", h("b", lastPart(uri)), " ", reason);
+  const failure = ({ uri, reason }) => h("li", h("b", { title: uri }, lastPart(uri)), ": ", reason);
   const summary = h("summary", `${number(failed.length)} could not be read`);
   const more = failed.length > MOST_FAILURES && h("li", `and ${number(failed.length - MOST_FAILURES)} more`);
   const list = h("ul", failed.slice(0, MOST_FAILURES).map(failure), more);

@@ -48,6 +48,7 @@ function redraw(element, content) {
     element.contains(document.activeElement) && document.activeElement.closest("[data-key]")?.dataset.key;
   for (const each of fill(element, content).querySelectorAll("[data-key]")) {
     if (opened.has(each.dataset.key)) each.open = true;
-    if (focused === each.dataset.key) (each.querySelector("summary, button") ?? each).focus();
+    if (focused === each.dataset.key)
+      (each.querySelector("summary, button") ?? each).focus({ preventScroll: true });
   }
 }

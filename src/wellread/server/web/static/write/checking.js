@@ -26,6 +26,7 @@ export function checking() {
         claimedText({ text: claims.map(marked).join("\n\n"), claims, citations }),
       ),
     );
+    result.firstChild.scrollIntoView({ block: "nearest" });
   }
 
   const draft = h("textarea", { name: "text", rows: 8, required: true, "data-first": true });

@@ -1,7 +1,7 @@
 // A piece while it is written: its outline, and which sections are done.
 
 import { api, path } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { announce, h } from "../lib/dom.js";
 import { to } from "../lib/router.js";
 import { cancelButton, isUnfinished, progressBar } from "../ui/jobs.js";
 import { live } from "../ui/live.js";
@@ -15,6 +15,7 @@ export function drafting(id, signal) {
   function view(job, reload) {
     if (isUnfinished(job)) return underWay(job, reload);
     ended.abort();
+    announce("asked");
     if (!job.answer) return card({ title: job.subject }, unwritten(job));
     // The server forgets jobs, but keeps the piece.
     if (!signal.aborted) history.replaceState(null, "", to("write", { piece: job.answer.id }));
