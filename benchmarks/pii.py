@@ -1,9 +1,9 @@
 """Recall and precision of `redact`, and what it flags in documentation that has next to no personal data.
 
-    python benchmarks/pii.py DATA [--tune] [--errors] [--documentation]
+    python benchmarks/pii.py DATA [--half tune|report] [--errors] [--documentation]
 
 DATA holds `pii/items.jsonl` and `pydantic-ai-docs`. Its sentences are made from templates. Every other
-template is for tuning (`--tune`) and the rest for reporting, so the two halves share no wording.
+template is for tuning and the rest for reporting, so the halves share no wording. Neither has every kind.
 """
 
 import argparse
@@ -25,6 +25,7 @@ KINDS: dict[str, PiiKind] = {
     "PERSON": "person",
     "PHONE_NUMBER": "phone",
 }
+_HALVES = {"tune": slice(0, None, 2), "report": slice(1, None, 2), None: slice(None)}
 _UNSCORED = {"US_DRIVER_LICENSE": "national_id"}  # right to find, and not required
 
 
@@ -38,9 +39,9 @@ def _is_covered(text: str, wanted: PiiSpan, found: tuple[PiiSpan, ...]) -> bool:
     return all(at in hidden for at in range(wanted.start, wanted.end) if text[at].isalnum())
 
 
-def score(library: Library, data: Path, is_tuning: bool, shows_errors: bool) -> None:
+def score(library: Library, data: Path, half: str | None, shows_errors: bool) -> None:
     rows = [json.loads(line) for line in (data / "pii/items.jsonl").read_text("utf-8").splitlines()]
-    templates = sorted({row["template_id"] for row in rows})[0 if is_tuning else 1 :: 2]
+    templates = sorted({row["template_id"] for row in rows})[_HALVES[half]]
     rows = [row for row in rows if row["template_id"] in templates]
     counts: Counter[tuple[str, str]] = Counter()
     started = time.perf_counter()
@@ -72,7 +73,8 @@ def score(library: Library, data: Path, is_tuning: bool, shows_errors: bool) -> 
             n[what] += count * (kind in (its, "all"))
         recall, whole = (100 * n[what] / max(1, n["wanted"]) for what in ("recalled", "whole"))
         precision = 100 * n["right"] / max(1, n["found"])
-        print(f"{kind:12} {n['wanted']:5} {recall:7.1f} {whole:6.1f} {precision:10.1f}")
+        if n["wanted"] or n["found"]:
+            print(f"{kind:12} {n['wanted']:5} {recall:7.1f} {whole:6.1f} {precision:10.1f}")
 
 
 def flag_documentation(library: Library, data: Path, is_tuning: bool) -> None:
@@ -92,15 +94,16 @@ def flag_documentation(library: Library, data: Path, is_tuning: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    for flag in ("--tune", "--errors", "--documentation"):
+    parser.add_argument("--half", choices=["tune", "report"])
+    for flag in ("--errors", "--documentation"):
         parser.add_argument(flag, action="store_true")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, Library(home) as library:
         library.redact("Loading the model is not timed, Ada Byron.")
         if given.documentation:
-            flag_documentation(library, given.data, given.tune)
+            flag_documentation(library, given.data, given.half == "tune")
         else:
-            score(library, given.data, given.tune, given.errors)
+            score(library, given.data, given.half, given.errors)
 
 
 if __name__ == "__main__":

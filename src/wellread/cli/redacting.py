@@ -7,7 +7,7 @@ import typer
 
 from wellread.cli import batch as batches
 from wellread.cli import output
-from wellread.cli.checking import _read as read_text
+from wellread.cli.batch import read_text
 from wellread.cli.options import AsJson, Batch, Home, opened
 from wellread.core.errors import UsageError
 from wellread.core.privacy import Redaction

@@ -1,5 +1,6 @@
 """The knowledge graph for a user who may not see personal data."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +9,8 @@ from wellread.privacy.finder import by_pattern, values_in
 from wellread.privacy.masking import Masker
 from wellread.store.nodes import Placed
 
-_AROUND = 40  # characters on each side of a name, which tell the model what kind of thing it is
+_MAY_BE_A_NAME = re.compile(r"[^\Wa-z\d_](?:[^\W\d_]|[ .'’-])+")
+_AROUND = 8  # words on each side of a name, which tell the model what kind of thing it is
 
 
 def without_people(survey: Survey, passages: Sequence[Placed], masker: Masker) -> Survey:
@@ -20,13 +22,13 @@ def without_people(survey: Survey, passages: Sequence[Placed], masker: Masker) -
     texts = [each.node.text for each in passages]
     by_form = values_in({text: by_pattern(text) for text in texts})
     masker.learn(by_form | values_in(masker.finder.each(_mentions(spellings, passages))))
-    places = [(each.document, each.uri, each.title, each.heading) for each in survey.spots]
-    places, shown = masker.shown((places, list(spellings)))
+    places = masker.shown([(each.document, each.uri, each.title, each.heading) for each in survey.spots])
+    known = masker.known
     in_values = "\n".join(value for value, kind in by_form.items() if kind != "person")
     personal = {
         spelling
-        for spelling, masked in zip(spellings, shown, strict=True)
-        if masked != spelling or (not spelling.isalpha() and spelling in in_values)
+        for spelling in spellings
+        if any(known.find(spelling)) or (not spelling.isalpha() and spelling in in_values)
     }
     names = {key: name for key, name in survey.names.items() if name not in personal}
     kept = frozenset(names)
@@ -51,14 +53,11 @@ def without_people(survey: Survey, passages: Sequence[Placed], masker: Masker) -
 
 
 def _mentions(spellings: set[str], passages: Sequence[Placed]) -> list[str]:
-    found: dict[str, str] = {}
-    for node in (each.node for each in passages):
-        for name in node.phrases:
-            if (
-                name in spellings
-                and name not in found
-                and name[0].isupper()
-                and (at := node.text.find(name)) >= 0
-            ):
-                found[name] = node.text[max(0, at - _AROUND) : at + len(name) + _AROUND]
-    return list(found.values())
+    names = set(filter(_MAY_BE_A_NAME.fullmatch, spellings))
+    said = {name: each.node.text for each in passages for name in each.node.phrases if name in names}
+    return [_around(name, text) for name, text in said.items()]
+
+
+def _around(name: str, text: str) -> str:
+    before, _, after = text.partition(name)
+    return " ".join(before.split(" ")[-_AROUND:]) + name + " ".join(after.split(" ")[:_AROUND])

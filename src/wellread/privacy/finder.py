@@ -45,9 +45,9 @@ class Finder:
 
 
 def _spread(found: Found, known: Values) -> Found:
-    nouns = nouns_in(found) if any(found.values()) else set()
+    nouns = nouns_in(found) if known or any(found.values()) else set()
     found = {text: without_subjects(text, spans, nouns) for text, spans in found.items()}
-    again = Recurrences({**known, **values_in(found)})
+    again = Recurrences({**known, **values_in(found)}, nouns)
     return {text: settled([*spans, *again.find(text)]) for text, spans in found.items()}
 
 

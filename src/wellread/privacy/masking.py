@@ -22,6 +22,10 @@ class Masker:
         self.finder, self._key = finder, key
         self._known: dict[str, PiiKind] = {}
 
+    @property
+    def known(self) -> Recurrences:
+        return Recurrences(self._known)
+
     def kinds_in(self, text: str) -> tuple[PiiKind, ...]:
         return tuple(dict.fromkeys(span.kind for span in self._find([text])[text]))
 
@@ -37,9 +41,8 @@ class Masker:
 
     def shown(self, value: T) -> T:
         texts = [unpadded(text) for text in strings_in(value)]
-        self.learn(uris.names_in(texts, self.finder))
         found = self._find(text for text in texts if not uris.is_uri(text))
-        known = Recurrences(self._known)
+        known = Recurrences(self._known | uris.names_in(texts, self.finder))
 
         def masked(text: str, _: str) -> str:
             if uris.is_uri(text := unpadded(text)):

@@ -78,7 +78,7 @@ def _next_part(text: str, words: Sequence[Tagged], at: int, step: int) -> int | 
         word, (left, right) = words[other], sorted([at, other])
         spelling = text[word.start : word.end]
         if spelling[0].isalpha() and spelling not in _PARTICLES:
-            is_a_name = spelling[0].isupper() and (not word.is_everyday or len(spelling) == 1)
+            is_a_name = spelling.istitle() and (not word.is_everyday or len(spelling) == 1)
             is_likely = word.person >= LEAST_CHANCE or (is_a_name and word.named >= LEAST_CHANCE)
             is_next = is_likely and _are_joined(text, words[left], words[right]) and _may_be_part(text, word)
             return other if is_next else None

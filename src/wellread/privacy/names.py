@@ -14,6 +14,7 @@ from wellread.privacy.name_parts import names_among
 from wellread.privacy.surroundings import Cell, Surroundings, spaced
 
 REMEMBERED = 50_000  # paragraphs
+LEAST_CHANCE_IN_A_SLUG = 0.99
 OUTVOTED_BY = 4  # mentions of a word for each that is taken for a name
 LEAST_SHARE = 0.6  # of a column's cells that are names, for the rest to be
 
@@ -107,10 +108,11 @@ def _unslugged(paragraph: str) -> str:
 
 
 def _names(paragraph: str, words: Sequence[Tagged]) -> Iterator[tuple[int, int]]:
-    """In a slug, one word by itself is more often a piece of code."""
+    """A slug is more often code, so there it takes a full name that the model is sure of."""
     text = _unslugged(paragraph)
     for start, end in names_among(text, words):
-        if " " in text[start:end] or text[start : end + 1] == paragraph[start : end + 1]:
+        sure = sum(start <= word.start < end and word.person >= LEAST_CHANCE_IN_A_SLUG for word in words)
+        if text == paragraph or sure > 1:
             yield start, end
 
 

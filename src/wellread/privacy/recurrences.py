@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from wellread.core.privacy import PiiKind, PiiSpan
@@ -19,9 +19,12 @@ _SHORTEST_PART = 3  # letters of a name that count by themselves
 class Recurrences:
     """A whole name counts however it is joined, as in `#jane-doe`; a part of one, as it was written."""
 
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Values, nouns: Container[str] = ()) -> None:
+        """A part that is one of the `nouns`, as "Web" may be, does not count by itself."""
         names = [_WORD.findall(value) for value, kind in values.items() if kind == "person"]
-        parts: Values = {word: "person" for name in names for word in name if _tells(word)}
+        parts: Values = {
+            word: "person" for name in names for word in name if _tells(word) and word.lower() not in nouns
+        }
         self._values = {**parts, **values}
         self._names = {tuple(map(str.lower, name)) for name in names if 1 < len(name) <= _MOST_WORDS}
         self._name_lengths = {len(name) for name in self._names}

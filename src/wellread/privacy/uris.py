@@ -13,7 +13,7 @@ HIDDEN = "HIDDEN"
 
 _URI = re.compile(r"(?P<origin>[a-z][a-z\d+]*://[^/?#\s]*)(?P<rest>\S*)")
 _PART = re.compile(r"[^/?#]+")
-_GAP = re.compile(r"[\s_+-]+")
+_GAP = re.compile(r"[\W_]+")
 _ENDING = re.compile(r"\.\w{1,5}$")
 
 
@@ -22,11 +22,11 @@ def is_uri(text: str) -> bool:
 
 
 def names_in(texts: Iterable[str], finder: Finder) -> dict[str, PiiKind]:
-    """The full names in those of the texts that are URIs. One word there is too often something else."""
+    """The full names in those of the texts that are URIs."""
     parts = (part for text in texts if is_uri(text) for part in _PART.findall(halves(text)[1]))
-    spaced = (" ".join(_GAP.split(_ENDING.sub("", unquote(part)))) for part in parts)
-    found = values_in(finder.each(words for words in spaced if " " in words))
-    return {name: kind for name, kind in found.items() if kind == "person" and " " in name}
+    slugs = ("_".join(_GAP.split(_ENDING.sub("", unquote(part)))) for part in parts)
+    found = values_in(finder.each(slug for slug in slugs if "_" in slug))
+    return {name: kind for name, kind in found.items() if kind == "person"}
 
 
 def hidden(uri: str, known: Recurrences, key: bytes) -> str:
