@@ -1,35 +1,34 @@
 import pytest
 
 from tests.server.serving import PATIENCE
-from tests.server.web.visiting import Visitor, playwright
+from tests.server.web.visiting import DESKTOP, Visitor, playwright
 from wellread.core.settings import Settings
 from wellread.crawl.browser import find_browser
 
 
 @pytest.fixture(scope="package")
-def chromium():
-    """It ends with this package, since Playwright holds the thread's event loop until then."""
+def tab():
+    """Shared, as a new one takes a second. It ends with the package, since it holds the event loop."""
     if not (program := find_browser(Settings())):
         pytest.skip("the web app's tests need Chromium on PATH")
     playwright.expect.set_options(timeout=PATIENCE * 1000)
     with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=program) as browser:
-        yield browser
+        page = browser.new_page(reduced_motion="reduce")
+        page.set_default_timeout(PATIENCE * 1000)
+        yield page
 
 
 @pytest.fixture
-def visit(chromium, serve):  # it asks for `serve` so that the pages close before the servers do
-    """Opens the app in a browser of its own. Any error in its console, as from the policy, fails the test."""
-    visitors = []
+def visit(tab, serve):  # it asks for `serve` so that the page is left before the server stops
+    """Opens the app. Any error in the console, as from a breach of the policy, fails the test."""
+    visitor = Visitor(tab)
 
-    def open_app(running, place="", **device):
-        context = chromium.new_context(reduced_motion="reduce", **device)
-        context.set_default_timeout(PATIENCE * 1000)
-        visitors.append(Visitor(context.new_page(), running.url))
-        visitors[-1].go(place)
-        return visitors[-1]
+    def open_app(running, place="", *, screen=DESKTOP, scheme="light"):
+        tab.set_viewport_size(screen)
+        tab.emulate_media(color_scheme=scheme)
+        visitor.url = running.url
+        visitor.go(place)
+        return visitor
 
     yield open_app
-    faults = [fault for visitor in visitors for fault in visitor.faults()]
-    for visitor in visitors:
-        visitor.page.context.close()
-    assert faults == []
+    assert visitor.leave() == []

@@ -41,7 +41,7 @@ def test_on_a_phone_every_page_fits_and_shows_markup_as_text(serve, folder, visi
     answer = ask(running.http, f"{LEAVE} {MARKUP}", strategy="plain")
     ask(running.http, f"Who won the chess tournament in Peru? {MARKUP}")
     ok(running.http.post("/v1/memory", json={"text": f"My sign is {MARKUP}"}))
-    ada = visit(running, **PHONE)
+    ada = visit(running, screen=PHONE)
     ada.press("Menu")
     ada.follow("Agent")
     expect(ada.page.get_by_label("Sidebar")).to_be_hidden()
@@ -61,7 +61,7 @@ def test_on_a_phone_every_page_fits_and_shows_markup_as_text(serve, folder, visi
 
 
 def test_the_theme_is_kept_the_keyboard_works_and_a_lost_connection_is_explained(served, visit):
-    ada = visit(served, color_scheme="dark")
+    ada = visit(served, scheme="dark")
     expect(ada.page.get_by_label("Question")).to_be_focused()
     by_night = ada.page.evaluate(BACKGROUND)
     ada.press("Theme: system")

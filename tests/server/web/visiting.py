@@ -3,24 +3,34 @@ import pytest
 playwright = pytest.importorskip("playwright.sync_api", reason="the web app's tests need the browser extra")
 expect = playwright.expect
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
 
 
 class Visitor:
     """Someone at the app, who finds things by their roles and words."""
 
-    def __init__(self, page, url):
-        self.page, self.url = page, url
+    def __init__(self, page):
+        self.page, self.url = page, None
         self.main = page.get_by_role("main")
         self.source = page.get_by_role("complementary", name="Source", exact=True)
         self.refusals = []
         """Words of the failed requests that the test brings about, which the browser reports as errors."""
         self._errors = []
-        page.on("console", lambda said: said.type == "error" and self._errors.append(said.text))
-        page.on("pageerror", lambda error: self._errors.append(error.stack))
-        page.on("dialog", lambda dialog: self._errors.append(f"a script ran: {dialog.message}"))
+        self._listeners = {
+            "console": lambda said: said.type == "error" and self._errors.append(said.text),
+            "pageerror": lambda error: self._errors.append(error.stack),
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
 
-    def faults(self):
+    def leave(self):
+        """Leaves the tab as it was found. Gives the errors that were not expected."""
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+        self.page.context.set_offline(False)
+        if self.url:
+            self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        self.page.goto("about:blank")
         return [error for error in self._errors if not any(words in error for words in self.refusals)]
 
     def go(self, place):

@@ -9,7 +9,9 @@ import { locate, quotesWith } from "./locating.js";
 
 export const isDoubted = ({ verdict }) => verdict === "unsupported" || verdict === "contradicted";
 
-/** `answer` needs only `text`, `claims` and `citations`. With an `id`, its quotes are shown in their sources. */
+/**
+ * `answer` needs only `text`, `claims` and `citations`. With an `id`, its quotes are shown in their sources.
+ */
 export function claimedText(answer, options) {
   const spans = locate(answer).map((found) => new ClaimSpan(answer, found));
 

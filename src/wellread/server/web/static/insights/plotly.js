@@ -19,8 +19,9 @@ export function loadPlotly() {
   return loading;
 }
 
-// Plotly adds two inline style sheets, which the policy would refuse, unless elements with their ids are there.
-// What the charts need of the first is in insights.css. The second is for maps, and its id changes with each release.
+// Plotly adds two inline style sheets, which the policy would refuse, unless elements with their ids are
+// there. What the charts need of the first is in insights.css. The second is for maps, and its id changes
+// with each release.
 async function load() {
   const source = await (await fetch(ADDRESS)).text();
   const ids = ["plotly.js-style-global", source.match(MAP_STYLES)?.[1]];

@@ -1,6 +1,9 @@
 // Builds elements. A string always becomes a text node, so nothing that the server sends can become markup.
 
-/** `h("a.button", { href, onclick }, "Text", child)`. Attributes and children that are null or false are left out. */
+/**
+ * `h("a.button", { href, onclick }, "Text", child)`. Attributes and children that are null or false are left
+ * out.
+ */
 export function h(selector, ...rest) {
   return build((tag) => document.createElement(tag), selector, rest);
 }
@@ -16,8 +19,8 @@ export function fill(element, ...children) {
 }
 
 /**
- * Tells the rest of the app that something has happened: "asked" (the conversations have changed), "reading" and
- * "read" (a job on sources began or moved on), "stirred" (the agent's state), "themed" or "unauthorized".
+ * Tells the rest of the app that something has happened: "asked" (the conversations have changed), "reading"
+ * and "read" (a job on sources began or moved on), "stirred" (the agent's state), "themed" or "unauthorized".
  */
 export function announce(name) {
   dispatchEvent(new Event(name));

@@ -1,6 +1,8 @@
 import { Problem } from "./api.js";
 
-/** Does `work` every so many seconds while the tab is in view, until `signal` aborts or `work` returns false. */
+/**
+ * Does `work` every so many seconds while the tab is in view, until `signal` aborts or `work` returns false.
+ */
 export async function poll(work, seconds, signal) {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
@@ -9,7 +11,9 @@ export async function poll(work, seconds, signal) {
   }
 }
 
-/** For work in the background: the next round may well succeed, and the sidebar says when the server is away. */
+/**
+ * For work in the background: the next round may well succeed, and the sidebar says when the server is away.
+ */
 export function tolerate(error) {
   if (!(error instanceof Problem)) throw error;
 }

@@ -1,4 +1,5 @@
-// Splits Markdown into blocks. Each line keeps its offset in the whole, so a span of the source can be found again.
+// Splits Markdown into blocks. Each line keeps its offset in the whole, so a span of the source can be found
+// again.
 
 const LINE = /(?!$)([^\r\n]*)(?:\r\n?|\n|$)/g;
 const FENCE = /^(\s*)(`{3,}(?=[^`]*$)|~{3,})/;

@@ -1,4 +1,5 @@
-// Turns a line of Markdown into nodes. Tags stay text, an image becomes its description, and links go only to the web.
+// Turns a line of Markdown into nodes. Tags stay text, an image becomes its description, and links go only to
+// the web.
 
 import { h } from "../lib/dom.js";
 import { webLink } from "../ui/links.js";

@@ -5,8 +5,9 @@ import { parse } from "./blocks.js";
 import { inline } from "./inline.js";
 
 /**
- * `spans` are parts of the source to pick out, in order, as `{ start, end, wrap }`. One may cross several elements,
- * so `wrap(text)` is called for each run of it. `mark(n, at)` may give a node for a citation's "[n]".
+ * `spans` are parts of the source to pick out, in order, as `{ start, end, wrap }`. One may cross several
+ * elements, so `wrap(text)` is called for each run of it. `mark(n, at)` may give a node for a citation's
+ * "[n]".
  */
 export function render(markdown, { spans = [], mark = () => null, topLevel = 3 } = {}) {
   const pen = { words: (text, at) => pickOut(text, at, spans), mark, topLevel, openLevels: [] };
