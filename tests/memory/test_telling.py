@@ -61,6 +61,10 @@ def test_what_a_message_tells(kind, messages):
         ("It is wrong", None),
         ("See page 12 of the manual", None),
         ("It does not say how", None),
+        ("That page is from 2019.", None),
+        ("It was slow", None),
+        ("The formatting is ugly", None),
+        ("1 star", None),
     ],
 )
 def test_a_comment_corrects_only_if_it_says_what_is_so(comment, expected):
@@ -80,6 +84,10 @@ def test_a_comment_corrects_only_if_it_says_what_is_so(comment, expected):
         ("I live in Leeds", "I live in York", "replaces"),
         ("I prefer short answers", "I prefer detailed answers", "replaces"),
         ("Always answer in French", "Always answer in German", "replaces"),
+        ("I prefer Python to Go", "I prefer Go to Python", "replaces"),
+        ("Our server is kestrel", "Our server is falcon", "replaces"),
+        ("Our server is kestrel", "Our server is down", None),
+        ("My daughter is 7", "My daughter is vegetarian", None),
         ("I use Docker", "I use Python", None),
         ("My manager is Ada", "My dentist is Ada", None),
         ("Room 12 has a projector", "Room 14 has a projector", None),
@@ -89,6 +97,12 @@ def test_a_comment_corrects_only_if_it_says_what_is_so(comment, expected):
 )
 def test_how_a_new_memory_bears_on_an_old_one(old, new, bearing):
     assert bearing_on(plainly(new), Memory(1, plainly(old).kind, old, "", None)) == bearing
+
+
+def test_a_correction_needs_its_question_unless_it_stands_alone():
+    assert told_in("No, the pool holds 12 connections.").kind == "correction"
+    assert told_in("No, it is 12.") is told_in("No, Anna Berg.", "Which port?") is None
+    assert told_in("No, Anna Berg.", "Who leads the team?").text == "Anna Berg."
 
 
 def test_a_correction_replaces_only_one_of_the_same_question():

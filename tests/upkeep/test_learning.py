@@ -40,7 +40,7 @@ def test_a_preferred_source_leads_for_similar_questions_once_learnt(library, doc
         "party.md",
         "old.md",
     )
-    assert "handbook" in library.ask(BACKUPS).citations[0].uri
+    assert {each.title for each in library.ask(BACKUPS).citations} == {"Operations handbook"}
 
 
 @pytest.mark.parametrize(

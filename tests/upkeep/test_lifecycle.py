@@ -133,6 +133,11 @@ def test_watching_follows_a_folder(library, folder, monkeypatch):
     folder({"a.md": "The gate code is 9000."})
     (docs / "b.md").unlink()
     assert next(watching).outcome == "Documents: 1 updated, 1 removed."
+    docs.rename(away := docs.with_name("away"))
+    assert next(watching).state == "ERROR"
+    (away / "c.md").write_text("Cats.")
+    away.rename(docs)
+    assert next(watching).outcome == "Documents: 1 added, 1 unchanged."
     timer.cancel()
     stop.set()
     assert list(watching) == []

@@ -162,6 +162,14 @@ def test_an_outage_removes_nothing(crawled, site, clock, outage, days):
     assert (crawled.status().state, crawled.status().documents) == ("IDLE", 7)
 
 
+def test_pages_that_now_lead_to_a_login_are_kept(crawled, site):
+    site.pages["/docs/login"] = page("Please sign in.")
+    for name in PAGES:
+        site.pages[f"/{name}"] = Answer(status=302, headers={"Location": "/docs/login"})
+    report = crawled.refresh()
+    assert (report.added, report.removed, len(report.failed)) == (0, 0, len(PAGES))
+
+
 def test_a_folder_that_is_not_mounted_loses_nothing(library, folder, clock):
     library.add(docs := folder({"a.md": "One."}))
     shutil.rmtree(docs)

@@ -107,3 +107,33 @@ def test_a_user_is_shown_only_their_own_and_nothing_that_they_may_not_see(librar
     library.add(folder({"guide.md": guide("Gone.")}))
     assert [claim.new for claim in library.stale(user=User("ann"))[0].claims] == [""]
     assert library.stale(user=User("bob")) == []
+
+
+def test_an_answer_is_followed_to_where_its_quote_has_moved(asked, folder):
+    docs = folder({})
+    (docs / "guide.md").rename(docs / "manual.md")
+    asked.refresh()
+    assert asked.stale() == []
+    folder({"manual.md": guide(OLD.replace("8", "16"))})
+    asked.refresh()
+    assert [each.id for each in asked.stale()] == [asked.answer.id]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_stale"),
+    [
+        (OLD, "The pool holds 8 connections by default on the paid plan only.", True),
+        ("The PoolKeeper pool holds 8 connections.", "The Pool Keeper pool holds 8 connections.", False),
+        (
+            "| Pool | Holds |\n|---|---|\n| main | 8 connections |",
+            "| Holds | Pool |\n|---|---|\n| 8 connections | main |",
+            False,
+        ),
+    ],
+)
+def test_a_new_limit_undoes_a_quote_and_a_new_form_does_not(library, folder, old, new, is_stale):
+    library.add(folder({"guide.md": guide(old)}))
+    assert library.ask(QUESTION).status == "answered"
+    folder({"guide.md": guide(new)})
+    library.refresh()
+    assert bool(library.stale()) == is_stale

@@ -21,6 +21,7 @@ from wellread.core.answers import Evidence
 from wellread.core.events import ToolFinished
 from wellread.encoders import Reranker
 from wellread.encoders.reader import Reader, Span
+from wellread.search.lessons import is_voted_down
 from wellread.search.searcher import Searcher
 from wellread.text.language import is_english
 
@@ -62,8 +63,19 @@ class Grader:
         return Gauge(self._searcher.embedder, self._searcher.postings())
 
     def dossier(self, question: str, results: Sequence[ToolFinished]) -> Dossier:
-        """The first result is taken to be the search for the question itself."""
+        """The first result is taken to be the search for the question itself.
+
+        What ratings have voted down is left out if the rest will do, or its words might still win.
+        """
         found = sorted(_by_section(results), key=lambda each: -each.lead)[:MOST_SECTIONS]
+        others = [each for each in found if not all(map(is_voted_down, each.passages.values()))]
+        if len(others) < len(found):
+            without = self._dossier(question, others, results)
+            if without.confidence >= self._searcher.settings.min_confidence:
+                return without
+        return self._dossier(question, found, results)
+
+    def _dossier(self, question: str, found: Sequence[_Found], results: Sequence[ToolFinished]) -> Dossier:
         texts = [item.in_context for each in found for item in each.passages.values()]
         grader = self._reranker if self._reranker.suits(question, texts) else self._likeness
         sections = sorted(self._sections(question, found, grader), key=lambda each: -each.standing)

@@ -41,6 +41,8 @@ def tend(
     from wellread.cli import upkeep_view
 
     with opened(home, model=model, strong_model=strong_model) as (library, display):
+        if not library.status().sources:
+            output.notice(f"The library in {library.home} has no sources; check --home, or add some.")
         if watch:
             output.notice("Watching. Ctrl-C stops it.", "dim")
             for goal in library.watch(max_pages=max_pages, max_seconds=max_seconds):

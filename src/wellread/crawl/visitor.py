@@ -11,7 +11,7 @@ from wellread.crawl.client import Client, TooManyRedirects
 from wellread.crawl.editions import edition_label
 from wellread.crawl.frontier import Link
 from wellread.crawl.limits import too_large, too_slow
-from wellread.crawl.logins import is_login_redirect
+from wellread.crawl.logins import is_login_redirect, is_named_login
 from wellread.crawl.page import as_utf8, digest, is_html, markdown_links, robots_marks, scan_html
 from wellread.crawl.shells import Filling
 from wellread.crawl.urls import name_of, normalise, on_site_of, resolve
@@ -50,6 +50,7 @@ class Trouble:
 
 
 Outcome = Page | Moved | Skipped | Trouble
+_LEADS_TO_A_LOGIN = Trouble("leads to a login page", is_refusal=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +84,11 @@ class Visitor:
             return Trouble(f"cannot be fetched ({error}); try again later", is_outage=True)
         if reply.status == 304 and remembered and validators:
             return Page(remembered.visit)
-        return self._read(link, reply) if reply.ok else _unsuccessful(link.url, reply)
+        outcome = self._read(link, reply) if reply.ok else _unsuccessful(link.url, reply)
+        is_shut = (
+            isinstance(outcome, Moved) and is_named_login(outcome.target) and not is_named_login(link.url)
+        )
+        return _LEADS_TO_A_LOGIN if remembered and is_shut else outcome
 
     def _validators(self, link: Link, visit: Visit) -> dict[str, str]:
         """None, if what is stored would be out of date even though the bytes are not."""
@@ -165,9 +170,7 @@ def _is_respelling(link: Link, target: str) -> bool:
 
 
 def _moved(url: str, target: str) -> Outcome:
-    if is_login_redirect(url, target):
-        return Trouble("leads to a login page", is_refusal=True)
-    return Moved(target)
+    return _LEADS_TO_A_LOGIN if is_login_redirect(url, target) else Moved(target)
 
 
 def _page(resource: Resource, visit: Visit, reply: Reply) -> Page:

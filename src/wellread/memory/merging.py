@@ -18,6 +18,10 @@ _HAS_ONE_VALUE = re.compile(
     r"(call me|I live in|I work (?:at|for)|I(?:['’]m| am) based in)\b|(.+?) (?:is|are|should be|must be) ",
     re.IGNORECASE,
 )
+_A_STATE = re.compile(
+    r"(?:very |too )?(?:down|up|off|away|out|slow|fast|full|busy|broken|old|new|sick|ill|late|(?:on|off)line"
+    r"|[a-z]{3,}(?:ed|ing|ful|less|ous|able|ible|ic|ive))"
+)
 _OPPOSITES = [
     (frozenset(terms(one)), frozenset(terms(other)))
     for one, other in (
@@ -35,9 +39,10 @@ def bearing_on(told: Told, old: Memory) -> Bearing | None:
         is_about_both = bool(new_terms & _said(old.about) and old_terms & _said(told.about))
         return "replaces" if is_about_both and _subject(told.text) == (_subject(old.text) or None) else None
     is_denied = is_denial(told.text) != is_denial(old.text)
+    agrees = not is_denied and _in_the_same_order(told.text, old.text)
     if new_terms == old_terms:
-        return "replaces" if is_denied else "repeats"
-    if not is_denied and min(len(new_terms), len(old_terms)) > 1:
+        return "repeats" if agrees else "replaces"
+    if agrees and min(len(new_terms), len(old_terms)) > 1:
         if new_terms < old_terms:
             return "repeats"
         if old_terms < new_terms:
@@ -65,10 +70,26 @@ def _conflict(told: Told, old: Memory, is_denied: bool) -> bool:
 
 def _is_one_property(new: str, old: str) -> bool:
     """A printer may be both "on the second floor" and "out of toner". A name or a figure outdates another."""
-    values = [
-        _HAS_ONE_VALUE.sub("", text.lower(), count=1).removeprefix("now ").split() for text in (new, old)
-    ]
-    return max(map(len, values)) <= 2 or values[0][:1] == values[1][:1]
+    one, other = (
+        _HAS_ONE_VALUE.sub("", text, count=1).strip(" .!").removeprefix("now ") for text in (new, old)
+    )
+    is_short = max(len(one.split()), len(other.split())) <= 2
+    return (is_short and _sort_of(one) == _sort_of(other)) or one.lower().split()[
+        :1
+    ] == other.lower().split()[:1]
+
+
+def _sort_of(value: str) -> str:
+    if _A_STATE.fullmatch(value):
+        return value.lower()  # each can hold beside any other
+    return "figure" if value[:1].isdigit() else "name"
+
+
+def _in_the_same_order(new: str, old: str) -> bool:
+    """ "I prefer Go to Python" has the same words as its opposite."""
+    shared = _said(new) & _said(old)
+    one, other = ([term for term in dict.fromkeys(terms(text)) if term in shared] for text in (new, old))
+    return one == other
 
 
 def _ends_alike(told: Told, old: Memory) -> bool:

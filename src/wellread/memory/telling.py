@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 from wellread.core.learning import MemoryKind
+from wellread.text.terms import key_terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,10 @@ _JUDGES = _rule(
     r"|not (?:it|what|right|true)|(?:does|did)(?: not|n['’]?t) (?:work|help|say|explain|mention|tell"
     r"|cover))\b"
     r"|\b(?:wrong|incorrect|outdated|out of date)\W*$|^(?:see|look|check|read|try|that['’]?s all)\b|://"
+    r"|^(?:that|this|the) (?:page|source|doc\w*|link|section) (?:is|was|has)\b|\d ?(?:stars?|/ ?(?:5|10))\W*$"
+    r"|^(?:it|that|this) took\b"
 )
+_HAS_A_VALUE = re.compile(r"\d| [A-Z]\w|`|\b(?:[Aa]ctually|should be|instead)\b")
 _PERSON = _rule(r"\b(?:I|we|my|our)\b")
 _LONGEST_FACT = 14  # words; anything longer that nobody asked us to remember is likelier a request
 
@@ -79,7 +83,7 @@ def told_in(message: str, last_question: str = "") -> Told | None:
         )
         return plainly(asked[1]) if is_clause else None
     if (corrected := _CORRECTION.fullmatch(message)) and (
-        last_question or message.lower().startswith("correction")
+        last_question or _stands_alone(message, corrected[1])
     ):
         return (
             plainly(corrected[1]) if _FACT.fullmatch(corrected[1]) else correction_in(message, last_question)
@@ -104,9 +108,23 @@ def correction_in(comment: str, question: str) -> Told | None:
     """A comment that says what is so, and not just what its writer thinks of an answer."""
     comment = " ".join(comment.split())
     text = corrected[1] if (corrected := _CORRECTION.fullmatch(comment)) else comment
-    if _ASKS.search(text) or _JUDGES.search(text) or not _STATES.search(text):
+    if _ASKS.search(text) or _JUDGES.search(text):
         return None
-    return Told("correction", text, question)
+    is_a_name = corrected and question.lower().startswith("who") and text.istitle()
+    is_to_the_point = (
+        corrected or _HAS_A_VALUE.search(text) or set(key_terms(text)) & set(key_terms(question))
+    )
+    return (
+        Told("correction", text, question)
+        if is_a_name or (_STATES.search(text) and is_to_the_point)
+        else None
+    )
+
+
+def _stands_alone(message: str, told: str) -> bool:
+    """Whether a correction makes sense without the answer that it corrects."""
+    is_marked = not message.lower().startswith("actually")
+    return message.lower().startswith("correction") or (is_marked and len(key_terms(told)) > 2)
 
 
 def to_forget(message: str) -> str | None:

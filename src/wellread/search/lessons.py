@@ -115,6 +115,11 @@ def reranked(found: Sequence[Evidence], nudges: Nudges) -> list[Evidence]:
     return sorted(moved, key=lambda item: -item.score)
 
 
+def is_voted_down(item: Evidence) -> bool:
+    """As plainly as only a poor rating of much the same question does."""
+    return item.why.unlearned is not None and item.score <= nudged(item.why.unlearned, -2 * DECISIVE)
+
+
 def better_model(nudges: Nudges) -> str | None:
     """`usual` or `strong`, if the other has done badly or this one plainly better."""
     lead = nudges.get("strong", 0.0) - nudges.get("usual", 0.0)

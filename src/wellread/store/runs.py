@@ -82,7 +82,7 @@ def find(db: Connection, prefix: str | None, user: User) -> str:
     latest = select(runs.c.id).where(wanted, readable(user)).order_by(runs.c.started_at.desc())
     found = db.scalars(latest.limit(2)).all()
     if not found and prefix:
-        raise NotFound(f"There is no answer {prefix!r}; leave the id out for the latest.")
+        raise NotFound(f"There is no answer {prefix!r}; `wellread trace` shows the latest, with its id.")
     if not found:
         raise NotFound("There is no answer to trace yet; ask a question first.")
     if prefix and len(found) > 1:

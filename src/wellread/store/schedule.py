@@ -12,7 +12,17 @@ from wellread.core.answers import Overdue
 from wellread.core.clock import DAY, now
 from wellread.core.users import User
 from wellread.store.access import may_see_source
-from wellread.store.schema import citations, documents, feedback, holdings, resources, runs, sources, versions
+from wellread.store.schema import (
+    citations,
+    documents,
+    feedback,
+    goals,
+    holdings,
+    resources,
+    runs,
+    sources,
+    versions,
+)
 
 HALF_LIFE_DAYS = 90  # of what has been seen, since a page's habits change
 PATIENCE = timedelta(days=2)  # whatever its pace, a daily `tend` should not leave anything overdue
@@ -106,7 +116,9 @@ def call_for_reading(db: Connection, source_id: int) -> None:
 def note_signature(db: Connection, source_id: int, signature: str) -> None:
     """Of two watchers that see one change, only the first calls for a reading."""
     differs = (sources.c.id == source_id) & sources.c.signature.is_distinct_from(signature)
-    db.execute(update(sources).where(differs).values(signature=signature, called_at=now()))
+    if db.execute(update(sources).where(differs).values(signature=signature, called_at=now())).rowcount:
+        backing_off = (goals.c.source_id == source_id) & (goals.c.status == "open") & (goals.c.due_at > now())
+        db.execute(update(goals).where(backing_off).values(due_at=now()))  # its cause may have gone
 
 
 def overdue(db: Connection, uris: Collection[str] | None, usual: timedelta, user: User) -> list[Overdue]:

@@ -24,12 +24,17 @@ _IS_STALE = exists().where(stale_answers.c.run_id == runs.c.id)
 def to_check(db: Connection, user: User) -> list[str]:
     """The answers that cite a document which has changed since they were given or last checked.
 
-    Rows have no pin, so any document that the run read counts. So it does for an answer that is stale,
-    whose text may come back elsewhere.
+    Rows have no pin, so any document that the run read counts. So it does once a cited version is
+    no longer current, since its text may have moved, or may come back elsewhere.
     """
     cited = citations.c.run_id == runs.c.id
     is_pinned = exists().where(
         cited, versions.c.id == citations.c.version_id, versions.c.document_id == revisions.c.document_id
+    )
+    is_outlived = exists().where(
+        cited,
+        citations.c.version_id.is_not(None),
+        ~exists().where(documents.c.version_id == citations.c.version_id),
     )
     has_moved = exists().where(
         run_documents.c.run_id == runs.c.id,
@@ -37,6 +42,7 @@ def to_check(db: Connection, user: User) -> list[str]:
         revisions.c.id > runs.c.checked_to,
         is_pinned.correlate(runs, revisions)
         | exists().where(cited, citations.c.kind == "rows").correlate(runs)
+        | is_outlived.correlate(runs)
         | _IS_STALE.correlate(runs),
     )
     found = select(runs.c.id).where(
@@ -55,11 +61,11 @@ def successor(db: Connection, version_id: int) -> int | None:
 def record(
     db: Connection, run_id: str, claims: Sequence[StaleClaim], quoted: Collection[int], checked_to: int
 ) -> None:
-    """`quoted` are the versions that the new texts are from."""
+    """`quoted` are the versions where its quotes, or what has taken their place, now stand."""
     if not db.execute(update(runs).where(runs.c.id == run_id).values(checked_to=checked_to)).rowcount:
         return
     db.execute(delete(stale_answers).where(stale_answers.c.run_id == run_id))
-    if claims and note_versions(db, run_id, set(quoted)):
+    if note_versions(db, run_id, set(quoted)) and claims:
         db.execute(insert(stale_answers).values(run_id=run_id, claims=[asdict(each) for each in claims]))
 
 

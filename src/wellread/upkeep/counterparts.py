@@ -100,7 +100,8 @@ def _nearest(old: Excerpt, candidates: Iterable[Excerpt]) -> tuple[Excerpt | Non
     matcher = SequenceMatcher(None, (), was, autojunk=False)
     for each in (each for each in candidates if (each.kind == "code") == (old.kind == "code")):
         matcher.set_seq1(wording(each.text))
-        if matcher.quick_ratio() > most and (likeness := matcher.ratio()) > most:
+        measure = matcher.quick_ratio if old.kind == "row" else matcher.ratio  # columns may change places
+        if matcher.quick_ratio() > most and (likeness := measure()) > most:
             best, most = each, likeness
     return best, most
 

@@ -12,6 +12,7 @@ from wellread.text.inline import plain
 from wellread.upkeep.counterparts import Counterpart, Elsewhere, wording
 
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|deprecated|removed)\b|n['’]t\b", re.IGNORECASE)
+_LIMIT = re.compile(r"\b(?:only|until|unless|except|ended|discontinued|no longer)\b", re.IGNORECASE)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _STRING = re.compile(r'"""[\s\S]*?"""|"[^"\n]*"|\'[^\'\n]*\'')
 _PROGRAM = re.compile(r"[`~]+(?:py|python|js|javascript|ts|typescript|java|go|rust|c|cpp|csharp|ruby)\b")
@@ -39,9 +40,8 @@ def undone(
 
     if all(_is_in(each.old, claim.text) for each in pairs):  # it is the quote, and each part stands alone
         verdicts = [
-            (_of_literal(each, claim.text) or verdict_on(each.old.text, [each]), each)
+            (_of_addition(each) or _of_literal(each, claim.text) or verdict_on(each.old.text, [each]), each)
             for each in changed
-            if not _is_only_added_to(each)
         ]
     elif claim.text.startswith(("```", "~~~")):
         verdicts = [(_of_literal(each, claim.text) or "supported", each) for each in changed]
@@ -60,11 +60,22 @@ def _is_in(old: Excerpt, claim: str) -> bool:
     return old.text in claim or (old.kind == "code" and "```" in claim)
 
 
-def _is_only_added_to(pair: Counterpart) -> bool:
-    if pair.new is None or len(_DENIAL.findall(pair.new.text)) != len(_DENIAL.findall(pair.old.text)):
-        return False
-    remaining = iter(wording(pair.new.text))
-    return all(word in remaining for word in wording(pair.old.text))
+def _of_addition(pair: Counterpart) -> Verdict | None:
+    """Where words were only added. The judge would find the old ones there, and overlook a new limit."""
+    remaining = iter(wording(pair.new.text) if pair.new else ())
+    if pair.new is None or not all(word in remaining for word in wording(pair.old.text)):
+        return None
+    if pair.old.kind == "sentence" and len(_LIMIT.findall(pair.new.text)) > len(
+        _LIMIT.findall(pair.old.text)
+    ):
+        return "unsupported"
+    return "supported" if len(_DENIAL.findall(pair.new.text)) == len(_DENIAL.findall(pair.old.text)) else None
+
+
+def _cells(row: Excerpt) -> set[tuple[str, str]]:
+    """Each with its column's name."""
+    names = row.header.partition("\n")[0].split("|")
+    return {(name.strip(), cell.strip()) for name, cell in zip(names, row.text.split("|"), strict=False)}
 
 
 def _of_literal(pair: Counterpart, claim: str) -> Verdict | None:
@@ -74,7 +85,7 @@ def _of_literal(pair: Counterpart, claim: str) -> Verdict | None:
     if pair.new is None:
         return "unsupported"
     if pair.old.kind == "row":
-        return "contradicted"
+        return "supported" if pair.old.header and _cells(pair.old) <= _cells(pair.new) else "contradicted"
     said = _COMMENT.sub("", pair.old.text)
     if _PROGRAM.match(said) and said.count("\n") > _SHORT_PROGRAM + 1:
         said = _STRING.sub("", said)

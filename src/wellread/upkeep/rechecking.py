@@ -74,12 +74,10 @@ class _Check:
         pairs = [
             pair for each in cited if each.pin for pair in self.editions.counterparts(each.pin, elsewhere)
         ]
+        self.quoted.update(e.new.evidence.pin.version for e in pairs if e.new and e.new.evidence.pin)
         others = [each.quote for each in cited if not each.pin]
         if found := undone(claim, pairs, others, question_of(self.trace), self.means.judge, elsewhere):
             verdict, lost = found
-            self.quoted.update(
-                each.new.evidence.pin.version for each in lost if each.new and each.new.evidence.pin
-            )
             yield StaleClaim(claim.text, verdict, lost[0].old.evidence.uri, *_side_by_side(lost))
 
     def _search(self, text: str) -> list[Excerpt]:

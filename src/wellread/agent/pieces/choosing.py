@@ -164,7 +164,7 @@ def _stages(parts: Sequence[Part], standings: dict[str, float], topic: Topic) ->
     return {
         page: (
             bool(topic.core) or _named(title) != set(key_terms(topic.subject)),
-            not _SET_UP.search(title),
+            not (_SET_UP.search(title) or _SET_UP_HEADING.match(title)),
             not _GUIDE.search(title),
             -best[page],
             *_number(title),

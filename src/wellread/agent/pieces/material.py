@@ -24,6 +24,7 @@ _POINTER = re.compile(
     r"|\b(?:Section|Chapter|Table|Figure) \d|^[_*]*\(.*\)[_*]*$",
     re.IGNORECASE,
 )
+_BEFORE_A_WARNING = re.compile(r"^>\s*(?=\W*(?:warning|caution|danger|important)\b)", re.IGNORECASE)
 _HIGHLIGHT = re.compile(r"`#!\w+ ")
 _CALLOUT = re.compile(r"#\s*\(\d+\)!?\s*$", re.MULTILINE)
 
@@ -124,8 +125,9 @@ def _usable(found: Sequence[Excerpt]) -> Iterator[Excerpt]:
             continue
         line = each.evidence.markdown[: each.start + 2].rpartition("\n")[2]
         is_callout = is_callout and (line[:1].isdigit() or line[:1].isspace())
-        if each.kind == "sentence" and not is_callout and _is_prose(each):
-            yield replace(each, text=_HIGHLIGHT.sub("`", each.text))
+        bare = replace(each, text=_BEFORE_A_WARNING.sub("", _HIGHLIGHT.sub("`", each.text)))
+        if each.kind == "sentence" and not is_callout and _is_prose(bare):
+            yield bare
 
 
 def _is_prose(sentence: Excerpt) -> bool:
