@@ -20,6 +20,7 @@ from pathlib import Path
 from statistics import fmean
 
 from wellread import Answer, Library
+from wellread.encoders.reranker import OnnxReranker
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path, help="where the libraries are kept between runs")
     parser.add_argument("--sets", nargs="+", default=["squad2", "scifact"])
-    parser.add_argument("--split", type=int, default=1, help="0 is the one that was tuned on")
+    parser.add_argument("--split", type=int, default=1, help="the seed by which the questions are halved")
     options = parser.parse_args()
+    rerank_each_list_once()
     for name in options.sets:
         rated, unseen = halves(options.data / name, options.split)
         sources = {each for asked in rated for each in asked.relevant}
@@ -59,6 +61,18 @@ def main() -> None:
                 f"sharing {shared:+.2f}, others {others:+.2f}; {lesson.status}, {lesson.withheld} withheld",
                 flush=True,
             )
+
+
+def rerank_each_list_once() -> None:
+    """The same searches are made five times over, and the reranker is most of their cost."""
+    score, known = OnnxReranker.score, dict[tuple[str, ...], list[float]]()
+
+    def remembered(reranker: OnnxReranker, query: str, texts: Sequence[str]) -> list[float]:
+        if (key := (query, *texts)) not in known:
+            known[key] = score(reranker, query, texts)
+        return known[key]
+
+    OnnxReranker.score = remembered
 
 
 def halves(folder: Path, split: int) -> tuple[list[Asked], list[Asked]]:
