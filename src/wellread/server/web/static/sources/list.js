@@ -63,7 +63,7 @@ function row(source, reload) {
       ),
       facts(
         counted(documents, "document"),
-        read_at ? ["read ", time(read_at)] : "never read",
+        read_at && ["read ", time(read_at)],
         Date.parse(due_at) > Date.now() && ["next ", time(due_at)],
         groups.length > 0 && `only for ${groups.join(", ")}`,
       ),
