@@ -50,6 +50,10 @@ def real_tagger():
         ("secret", SECRET, "git clone with {}"),
         ("secret", "Tr0ub4dor", "The password for staging is {}."),
         ("secret", "s3cr3tpw", "postgres://app:{}@db/app"),
+        ("secret", "Tr0ub4dor&3", "The password is {}"),
+        ("secret", "hunter2Xy9!", "DB_PASS={}"),
+        ("secret", "S3cr3tPw9", "curl -u admin:{} https://example.org"),
+        ("secret", "wr_Zk3n0Qm8aaBBccDDeeFF1122", "Sign in with {}"),
         ("secret", PRIVATE_KEY, "{}\nKeep it safe."),
     ],
 )
@@ -91,6 +95,10 @@ def test_the_model_finds_people_and_not_products(real_tagger):
         "alice_johnson_review > Goals": {"alice_johnson"},
         "# Crane\n\nThe crane lifts 40 tonnes.": set(),
         "what does rajesh earn?": {"rajesh"},
+        "Question: how do I reach priya raghunathan about the backup schedule?\nBe brief.": {
+            "priya raghunathan"
+        },
+        "Question: How do I deploy kubernetes with terraform?": set(),
         f"{filler}Ask **Ludwig van Dijk**. {filler}": {"Ludwig van Dijk"},
         "Claude Shannon never used Gemini 2.5.": {"Claude Shannon"},
         "Use Claude Sonnet with Pydantic AI: call `Agent.run_sync` from Django in Berlin.": set(),

@@ -7,7 +7,7 @@ import pytest
 from tests.agent.office import step
 from tests.fakes import ScriptedModel
 from tests.server.serving import LEAVE, PATIENCE, ask, events, eventually, ok, refusal
-from wellread import StorageError
+from wellread import ModelError, StorageError
 
 PLAIN = {"question": LEAVE, "strategy": "plain"}
 
@@ -20,7 +20,7 @@ def test_an_answer_is_stored_with_its_trace_and_its_quotes_in_place(served):
     assert ok(served.http.get(f"{place}/trace"))["events"][-1]["answer"] == answer
     quoted = ok(served.http.get(f"{place}/citations/2"))
     document = ok(served.http.get("/v1/documents/content", params={"uri": answer["citations"][0]["uri"]}))
-    assert "".join(quoted.values()) == document["markdown"] and "25 days" in quoted["quote"]
+    assert "".join(quoted.values()) == document["markdown"].strip() and "25 days" in quoted["quote"]
     refusal(served.http.get(f"{place}/citations/9"), 404)
 
 
@@ -88,6 +88,32 @@ def test_the_model_is_stopped_when_the_client_leaves(serve, guide, held, stream)
         connection.sendall(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
         assert held.begun.acquire(timeout=PATIENCE)
     assert held.cancelled.acquire(timeout=PATIENCE)
+    eventually(lambda: running.library.runs()[0].status == "stopped")
+    assert "wellread_faults_total{" not in running.http.get("/metrics").text
+
+
+def test_a_server_that_stops_turns_away_the_questions_that_wait(serve, guide, held):
+    running = serve(held, model_slots=1)
+    running.library.add(guide)
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(ask, running.http, **PLAIN)
+        assert held.begun.acquire(timeout=PATIENCE)
+        with running.http.stream("POST", "/v1/query", json=PLAIN | {"stream": True}) as waiting:
+            running.server.desk.stop_all()
+            assert [(name, data["status"]) for name, data in events(waiting)] == [("error", 503)]
+        assert first.result()["truncated"]
+    assert "stopping" in refusal(running.http.post("/v1/query", json=PLAIN), 503)
+
+
+def test_only_an_admin_is_told_how_a_model_failed(serve, guide):
+    running = serve(ScriptedModel(ModelError("kestrel:11434 refused the key.")))
+    running.library.add(guide)
+    for name, role in (("mo", "member"), ("al", "admin")):
+        http = running.signed_in(name, role=role)
+        told = [refusal(http.post("/v1/query", json=PLAIN), 502), http.get("/v1/goals").text]
+        told.append(http.post("/v1/query", json=PLAIN | {"stream": True}).text)
+        told.append(http.get(f"/v1/answers/{running.library.runs()[0].id}/trace").text)
+        assert ["kestrel" in each for each in told] == [role == "admin"] * 4
 
 
 def test_only_the_asker_can_stop_an_answer_and_gets_what_there_is(serve, guide, held):

@@ -47,7 +47,7 @@ def test_beyond_loopback_it_does_not_start_without_a_token(serve, library):
 def test_once_a_token_exists_every_data_route_needs_one(served):
     assert ok(served.http.get("/v1/me"))["signed_in"] is False
     token = served.library.create_token("ada", groups="hr")
-    for method, path in operations(served.http) - {("GET", "/healthz")} | {
+    for method, path in operations(served.http) - {("GET", "/healthz"), ("HEAD", "/healthz")} | {
         ("POST", "/mcp"),
         ("GET", "/nothing"),
     }:
@@ -72,7 +72,7 @@ def test_a_token_is_not_stored_and_revoking_the_last_lets_nobody_in(served):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"name": " "}, {"name": "a\nb"}, {"role": "boss"}, {"groups": ["x" * 300]}]
+    "wrong", [{"name": " "}, {"name": "a\nb"}, {"name": "owner"}, {"role": "boss"}, {"groups": ["x" * 300]}]
 )
 def test_a_wrong_token_is_not_made(library, wrong):
     with pytest.raises(UsageError):

@@ -114,7 +114,7 @@ def replies(planted, http):
     sent, ids = requests(planted), {each: [one] for each, one in planted.ids.items()} | {"jobs": planted.jobs}
     assert sent.keys() <= operations(http)
     for method, template in sorted(
-        operations(http), key=lambda each: ("POST", "GET", "PUT", "DELETE").index(each[0])
+        operations(http), key=lambda each: ("POST", "GET", "HEAD", "PUT", "DELETE").index(each[0])
     ):
         for one in ids.get(template.split("/")[2], [None]) if "{id}" in template else [None]:
             for more in sent.get((method, template), [{}]):

@@ -83,7 +83,8 @@ def test_uploads_of_one_name_are_kept_apart_by_their_groups(serve):
     running = serve()
     admin, hr = running.signed_in("al", role="admin"), running.signed_in("ada", groups="hr")
     finished(admin, upload(admin, [("../../pay.md", b"# Secret\n\nThe bonus is 900 euros.")], ["hr"]))
-    finished(admin, upload(admin, [("pay.md", b"# Open\n\nPay day is Friday.")]))
+    second = finished(admin, upload(admin, [("pay.md", b"# Open\n\nPay day is Friday.")]))
+    assert "other groups" in second["notices"][0]
     assert (
         finished(admin, upload(admin, [("pay.md", b"# Open\n\nPay day is Monday.")]))["report"]["updated"]
         == 1
@@ -102,6 +103,8 @@ def test_an_upload_that_cannot_be_read_is_reported_and_not_kept(serve):
     assert kept == [each.uri for each in running.library.status().sources]
     for files in ([("..", b"Hi")], [("a.md", b"One"), ("a.md", b"Two")]):
         refusal(upload(running.http, files), 400)
+    for misspelt in ({"data": {"group": "hr"}}, {"params": {"groups": "hr"}}):
+        refusal(running.http.post("/v1/sources/upload", files={"files": ("a.md", b"Hi")}, **misspelt), 400)
 
 
 def test_a_job_can_be_cancelled_as_it_runs_or_waits(serve, folder, embedder, monkeypatch):

@@ -1,6 +1,6 @@
 import pytest
 
-from wellread import NotFound, User
+from wellread import NotFound, UsageError, User
 
 GUEST, CLERK = User("guest"), User("clerk", groups=("hr",))
 
@@ -59,3 +59,27 @@ def test_a_source_inside_a_restricted_one_stays_restricted_after_it(library, fol
     library.ask("What does Alice earn?", sources=root / "pay.md")
     library.remove(root)
     assert (library.status().documents, library.status(user=GUEST).documents) == (1, 0)
+
+
+def test_a_restricted_source_inside_another_narrows_it(library, folder):
+    root = folder({"rota.md": "The rota.", "pay/bonus.md": "The bonus.", "pay/old/plan.md": "The plan."})
+    library.add(root, groups="staff")
+    library.add(root / "pay", groups="payroll")
+    library.add(root / "pay/old")
+    assert [library.status(user=User("a", group)).documents for group in ("staff", "payroll")] == [1, 2]
+
+
+def test_removing_a_restricted_source_opens_nothing_up_unless_that_is_asked_for(library, docs):
+    with pytest.raises(UsageError, match="lift-groups"):
+        library.remove(docs / "hr")
+    assert (library.status(user=GUEST).documents, library.status(user=CLERK).documents) == (1, 131)
+    assert library.remove(docs / "hr", lift_groups=True) == 0 and library.status(user=GUEST).documents == 131
+
+
+def test_only_an_admin_is_told_what_a_reading_met(library, folder):
+    root = folder({"open.md": "A picnic.", "hr/pay.md": "A bonus.", "hr/dismissal.pdf": b"%PDF-1.7 broken"})
+    library.add(root / "hr", groups="hr")
+    library.add(root)
+    library.tend()
+    assert "dismissal" in repr(library.goals())
+    assert library.goals(user=GUEST) and "dismissal" not in repr(library.goals(user=GUEST))

@@ -116,13 +116,18 @@ def status(as_json: AsJson = False, home: Home = None) -> None:
 
 
 def remove(
-    source: Annotated[str, typer.Argument(metavar="SOURCE")], as_json: AsJson = False, home: Home = None
+    source: Annotated[str, typer.Argument(metavar="SOURCE")],
+    lift_groups: Annotated[
+        bool, typer.Option("--lift-groups", help="Even if that opens documents to more users.")
+    ] = False,
+    as_json: AsJson = False,
+    home: Home = None,
 ) -> None:
     """Erase a source, its documents, and the stored answers that quote them."""
     from wellread.cli import views
 
     with opened(home) as (library, _):
-        removed = library.remove(source)
+        removed = library.remove(source, lift_groups=lift_groups)
     if as_json:
         output.print_json({"removed": removed})
     else:

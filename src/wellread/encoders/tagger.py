@@ -23,6 +23,8 @@ MARGIN = 12  # words that a window shares with the next, so that none is judged 
 
 _PERSON = re.compile(r"(?:[BIESLU]-)?PER(?:SON)?", re.IGNORECASE)
 _CODE = re.compile(r"[=_{}`<>]|\w[(\[]|://")
+_LOWER = r"\w(?:[^A-Z\n]|\bI\b)*+"
+_TYPED = re.compile(rf"^(?:(?:Question|Request|User|Topic): ({_LOWER})|({_LOWER})(?<=\?))$", re.MULTILINE)
 _OPENERS = frozenset('.!?:#*->|"“([')
 
 
@@ -68,7 +70,7 @@ class OnnxTagger:
         vocabulary = model.vocabulary
         words = [list(WORD.finditer(text)) for text in texts]
         spelt = [
-            [vocabulary.spell(word) for word in _as_read(text, [each[0] for each in its], vocabulary)]
+            [vocabulary.spell(word) for word in _as_read(text, its, vocabulary)]
             for text, its in zip(texts, words, strict=True)
         ]
         windows = [(n, window) for n, its in enumerate(spelt) for window in _windows(its)]
@@ -113,14 +115,15 @@ def _load(settings: Settings, observer: Observer) -> _Model:
     return _Model(WordPiece(files), Runtime(files, "tags", settings, observer), person, nothing)
 
 
-def _as_read(text: str, words: list[str], vocabulary: WordPiece) -> list[str]:
+def _as_read(text: str, found: Sequence[re.Match[str]], vocabulary: WordPiece) -> list[str]:
     """A cased model goes by capitals, so prose without them gets some. Text with none to go by is skipped."""
+    words = [each[0] for each in found]
     if not vocabulary.is_cased:
         return words
-    if (text.islower() or text.isupper()) and " " in text.strip() and not _CODE.search(text):
-        words = [word.lower() if vocabulary.is_everyday(word) else word.capitalize() for word in words]
-    else:
-        words = _unshouted(words, vocabulary)
+    words = _unshouted(words, vocabulary)
+    for start, end in _without_case(text):
+        for at in (at for at, each in enumerate(found) if start <= each.start() < end):
+            words[at] = words[at].lower() if vocabulary.is_everyday(words[at]) else words[at].capitalize()
     for before, word in zip([".", *words], words, strict=False):
         if (
             word[0].isupper()
@@ -129,6 +132,15 @@ def _as_read(text: str, words: list[str], vocabulary: WordPiece) -> list[str]:
         ):
             return words
     return []
+
+
+def _without_case(text: str) -> list[tuple[int, int]]:
+    """All of it, or the lines that someone typed so, which a prompt sets among others and after a label."""
+    if text.islower() or text.isupper():
+        spans = [(0, len(text))]
+    else:
+        spans = [each.span(each.lastindex or 0) for each in _TYPED.finditer(text)]
+    return [(a, b) for a, b in spans if " " in text[a:b].strip() and not _CODE.search(text, a, b)]
 
 
 def _unshouted(words: list[str], vocabulary: WordPiece) -> list[str]:

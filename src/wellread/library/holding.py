@@ -16,7 +16,7 @@ from wellread.graph.survey import survey
 from wellread.ingest.pipeline import Request
 from wellread.library.parts import Parts
 from wellread.llm import forget_step_down
-from wellread.store import documents, nodes, passages, removal, sources, table_files, vectors
+from wellread.store import access, documents, nodes, passages, removal, sources, table_files, vectors
 from wellread.store.filters import Filters
 
 
@@ -54,14 +54,22 @@ class Holding(Parts):
         self._refuse_other_embedder()
         return self._pipeline.ensure(strings("source", locations))
 
-    def remove(self, location: Location) -> int:
+    def remove(self, location: Location, *, lift_groups: bool = False) -> int:
         """Erase a source, with the versions of its documents and the answers that quote them.
 
-        Returns how many documents went. One that another source also holds stays.
+        Returns how many documents went. One that another source also holds stays; if more users would
+        then see it, nothing is removed without `lift_groups`.
         """
         [source] = self._find_sources(strings("source", location), OWNER)
         with self._catalog.write() as db:
+            outsiders = [] if lift_groups else access.outsiders(db, source.id)
+            seen = {each: access.visible(db, each) for each in outsiders}
             removed, staying = removal.purge_source(db, source.id)
+            if any(access.visible(db, each) - before for each, before in seen.items()):
+                raise UsageError(
+                    f"Another source also holds documents of {source.uri}, which would lose its groups. "
+                    "Remove that source first, or open them up with `wellread remove --lift-groups`."
+                )
             vectors.drop_unused(db)
         postgres.keep_url(source.uri, None, self.home)
         self._catalog.scrub()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from wellread.core.arguments import query_text, strings
 from wellread.core.errors import NotFound, UsageError
-from wellread.core.users import ROLES, Erased, Token, User
+from wellread.core.users import OWNER, ROLES, Erased, Token, User
 from wellread.library.parts import Parts
 from wellread.store import erasing, tokens
 
@@ -19,6 +19,10 @@ class Sharing(Parts):
         user = User(
             _name("user", name), tuple(_name("group", g) for g in strings("group", groups)), role=role
         )
+        if user.name == OWNER.name and role != "admin":
+            raise UsageError(
+                f"{OWNER.name} is the command line's user; give another name, or make it an admin."
+            )
         with self._catalog.write() as db:
             return tokens.create(db, user)
 

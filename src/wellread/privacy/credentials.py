@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from wellread.core.privacy import PiiSpan
 from wellread.privacy.surroundings import Surroundings, spaced
 
 _ISSUED = re.compile(
     r"(?<![A-Za-z\d])(?:(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|SG\.[\w-]{16,32}+\.[\w-]{16,}+"
-    r"|(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|npm_|pypi-|whsec_|gsk_|xai-"
+    r"|(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|wr_|npm_|pypi-|whsec_|gsk_|xai-"
     r"|tvly-|ya29\.)(?=[\w-]{0,40}?(?:\d|[a-z][A-Z]))[\w-]{16,}+"
     r"|eyJ[\w-]{8,2000}+\.[\w-]{8,8000}+\.[\w-]*+"
     r"|(?<=hooks\.slack\.com/services/)[\w/]{20,}+)",
@@ -23,11 +24,15 @@ _PRIVATE_KEY = re.compile(
 )
 _IN_URL = re.compile(r"://[^\s:/@]{0,100}+:(?P<value>[^\s/]{2,200})@(?=[\w\[])")
 _SIGNED_IN = re.compile(r"\b(?:Bearer|Basic) (?P<value>[\w.~+/=-]{16,}+)", re.ASCII)
-_NAME = r"pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private|account|auth)[ _-]?key"
+_FOR_CURL = re.compile(r"\s(?:-u|--user)[ =][\"']?[^\s:\"']{1,100}+:(?P<value>[^\s\"']{4,200}+)")
+_NAME = (
+    r"pass(?:word|wd|phrase|code)|(?<=_)pass|pwd|secret|token"
+    r"|(?:api|access|secret|private|account|auth)[ _-]?key"
+)
 _ASSIGNED = re.compile(
     rf"(?P<name>{_NAME})(?:[\"'`*]{{0,2}}[ \t]{{0,8}}(?::=|=>|[:=])\*{{0,2}}"
     rf"|(?: (?:for|of|to)(?: [\w.-]{{1,30}}+){{1,4}}?)? is:?)[ \t]{{0,8}}"
-    r"(?:(?P<quote>[\"'`])(?P<quoted>[^\n\"'`]{4,200}+)(?P=quote)|(?P<value>[^\s\"'`,;&|‹]{4,200}+))",
+    r"(?:(?P<quote>[\"'`])(?P<quoted>[^\n\"'`]{4,200}+)(?P=quote)|(?P<value>(?:[^\s\"'`,;&|‹]|&(?!\w+=)){4,200}+))",
     re.IGNORECASE,
 )
 _COLUMN = re.compile(rf"(?:{_NAME})(?: hash)?$")
@@ -47,7 +52,7 @@ def secrets(around: Surroundings) -> Iterator[PiiSpan]:
     for match in _ISSUED.finditer(text):
         if not re.search(r"xxxx|your", match[0], re.IGNORECASE):
             yield PiiSpan(*match.span(), "secret")
-    for match in _IN_URL.finditer(text):
+    for match in chain(_IN_URL.finditer(text), _FOR_CURL.finditer(text) if "curl" in text else ()):
         if not _STAND_IN.search(match["value"]):
             yield PiiSpan(*match.span("value"), "secret")
     for match in _SIGNED_IN.finditer(text):

@@ -30,10 +30,12 @@ _CALLED = re.compile(
     r"\D{0,24}$|(?:电话|電話|手机)\D{0,4}$|\b(?:office|home|work|desk|direct|contact)\W{0,2}:\W{0,3}$"
 )
 _CALLED_AFTER = re.compile(r"[ (-]{1,3}(?:mobile|cell|fax|phone|office|home|work)\b")
+_OR = re.compile(r",? or (?:on |at )?| ?/ ?")
 _DIGITS = range(7, 16)
 
 
 def phones(around: Surroundings) -> Iterator[PiiSpan]:
+    last_end = None
     for match in _NUMBER.finditer(around.text):
         number = match["number"].replace("\xa0", " ")
         if sum(map(str.isdigit, number)) > _DIGITS[-1]:
@@ -42,7 +44,9 @@ def phones(around: Surroundings) -> Iterator[PiiSpan]:
             is_called_one = _CALLED.search(around.before(match.start())) or _CALLED_AFTER.match(
                 around.after(match.end())
             )
-            if is_called_one or _TELLING_SHAPE.fullmatch(number):
+            is_another = last_end is not None and _OR.fullmatch(around.text, last_end, match.start())
+            if is_called_one or is_another or _TELLING_SHAPE.fullmatch(number):
+                last_end = match.end()
                 yield PiiSpan(*match.span(), "phone")
             else:
                 yield from _one_after_another(match)

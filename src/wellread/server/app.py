@@ -11,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from wellread.core.users import User
 from wellread.server import openapi, web
@@ -62,9 +63,7 @@ def create_app(desk: Desk, *, is_exposed: bool) -> FastAPI:
     app.state.desk = desk
     for router in ROUTERS:
         app.include_router(router)
-    app.add_route(
-        "/mcp", StreamableHTTPASGIApp(mcp.session_manager), methods=["POST"], include_in_schema=False
-    )  # type: ignore[arg-type]
+    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(mcp.session_manager), methods=["POST"]))
     web.mount(app)
     app.add_middleware(Gate, desk.library, is_exposed)
     app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]

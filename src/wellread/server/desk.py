@@ -15,6 +15,7 @@ from wellread.llm.specs import parse_served
 from wellread.server.bodies import Draft, Question, Search
 from wellread.server.jobs import Jobs
 from wellread.server.lanes import Flow, Lane
+from wellread.server.problems import discreet
 from wellread.server.served import Served
 from wellread.server.shapes import Hits
 
@@ -63,6 +64,8 @@ class Desk:
         return await self.surveys.run(partial(self.library.check, **draft.model_dump(), user=user))
 
     def stop_all(self) -> None:
+        for lane in (self.questions, self.searches, self.surveys):
+            lane.turn_away()
         for _, cancel in list(self._running.values()):
             cancel.set()
 
@@ -81,6 +84,6 @@ class Desk:
                 for event in events:
                     if isinstance(event, Started):
                         self._running[answer_id := event.id] = user.name, cancel
-                    yield event
+                    yield discreet(event, user)
         finally:
             self._running.pop(answer_id, None)

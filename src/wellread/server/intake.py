@@ -55,6 +55,10 @@ def keep_upload(content: BinaryIO, path: Path) -> None:
             Path(part.name).unlink(missing_ok=True)
 
 
+def has_namesake(path: Path) -> bool:
+    return any((each / path.name).exists() for each in path.parent.parent.iterdir() if each != path.parent)
+
+
 def discard_upload(uri: str, home: Path) -> None:
     if uri.startswith("file:") and (path := local_path(uri)).parent.parent == (home / UPLOADS).resolve():
         path.unlink(missing_ok=True)

@@ -29,12 +29,24 @@ class Lane:
             finally:
                 self._places.release()
 
-        future = self._threads.submit(work_and_leave)
+        try:
+            future = self._threads.submit(work_and_leave)
+        except RuntimeError:
+            raise _stopping() from None
         future.add_done_callback(lambda done: self._places.release() if done.cancelled() else None)
         return future
 
     async def run(self, work: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self.submit(work))
+        try:
+            return await asyncio.wrap_future(self.submit(work))
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and not task.cancelling():  # it was turned away
+                raise _stopping() from None
+            raise
+
+    def turn_away(self) -> None:
+        """What waits, and whatever comes later."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
@@ -45,6 +57,7 @@ class Flow(Generic[T]):
 
     def __init__(self, lane: Lane, items: Generator[T, None, None], cancel: threading.Event) -> None:
         self._loop, self._cancel = asyncio.get_running_loop(), cancel
+        self._is_abandoned = False
         self._arrived: asyncio.Queue[T | None] = asyncio.Queue()
         self._work = lane.submit(lambda: self._send(items))
         self._work.add_done_callback(lambda _: self._hand_over(None))
@@ -58,20 +71,30 @@ class Flow(Generic[T]):
             except TimeoutError:
                 yield None
                 continue
+            if item is None and self._work.cancelled():
+                raise _stopping()
             if item is None:
                 self._work.result()
                 return
             yield item
 
     def abandon(self) -> None:
+        """The generator is closed at its next item. With `cancel` alone, it would go on to its end."""
+        self._is_abandoned = True
         self._cancel.set()
         self._work.cancel()
 
     def _send(self, items: Generator[T, None, None]) -> None:
         with closing(items):
             for item in items:
+                if self._is_abandoned:
+                    return
                 self._hand_over(item)
 
     def _hand_over(self, item: T | None) -> None:
         with suppress(RuntimeError):  # the server has shut down
             self._loop.call_soon_threadsafe(self._arrived.put_nowait, item)
+
+
+def _stopping() -> Refusal:
+    return Refusal(503, "The server is stopping; try again shortly.", RETRY_SECONDS)

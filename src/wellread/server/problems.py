@@ -1,7 +1,8 @@
 """Every failure as `application/problem+json` (RFC 9457)."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
 
 from fastapi.exceptions import RequestValidationError
@@ -9,6 +10,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from wellread.core.errors import Forbidden, ModelError, NotFound, StorageError, ToolError, WellreadError
+from wellread.core.events import Decided, Event, ModelFinished
+from wellread.core.users import User
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 5
@@ -51,6 +54,15 @@ def is_expected(error: BaseException) -> bool:
 def problem_of(error: BaseException, is_for_admin: bool) -> Problem:
     status, detail = _explained(error, is_for_admin)
     return Problem(HTTPStatus(status).phrase, status, detail.encode(errors="replace").decode())
+
+
+def discreet(event: Event, user: User) -> Event:
+    """In a trace too, only an admin is told how a model failed."""
+    if not user.admin and isinstance(event, ModelFinished) and event.error:
+        return replace(event, error=_INNER[ModelError][1])
+    if not user.admin and isinstance(event, Decided) and event.about == "model":
+        return replace(event, reason=re.sub(r"(?s)(?<= failed): .*", "", event.reason))
+    return event
 
 
 def _explained(error: BaseException, is_for_admin: bool) -> tuple[int, str]:

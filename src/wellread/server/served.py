@@ -25,6 +25,7 @@ from wellread.monitoring import Monitor
 from wellread.runner import Events
 from wellread.server.bodies import Commission
 from wellread.server.hearing import heard_by, observer
+from wellread.server.problems import discreet
 from wellread.server.shapes import Exchange, Quoted
 from wellread.store import (
     access,
@@ -84,7 +85,7 @@ class Served(Library):
         with self._catalog.read() as db:
             if not (events := runs.trace(db, query_text(answer_id), user)):
                 raise NotFound("There is no such answer.")
-        return self._shown(events, user)
+        return self._shown([discreet(each, user) for each in events], user)
 
     def answer(self, answer_id: str, user: User) -> Answer:
         if not isinstance(last := self.events_of(answer_id, user)[-1], Finished):

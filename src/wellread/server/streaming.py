@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from starlette.requests import Request
@@ -16,12 +17,17 @@ PING_SECONDS = 10.0  # proxies close a connection that stays silent
 T = TypeVar("T")
 
 
+class Departed(Refusal):
+    def __init__(self) -> None:
+        super().__init__(408, "The client left.")
+
+
 async def unless_they_leave(request: Request, work: Coroutine[Any, Any, T]) -> T:
     working, leaving = asyncio.create_task(work), asyncio.create_task(_departure(request.receive))
     try:
         await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
         if not working.done():
-            raise Refusal(408, "The client left.")
+            raise Departed
         return working.result()
     finally:
         working.cancel()
@@ -44,10 +50,11 @@ class EventStream(StreamingResponse):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._is_for_admin = scope["user"].admin
         try:
-            await unless_they_leave(Request(scope, receive), self.stream_response(send))
+            with suppress(Departed):
+                await unless_they_leave(Request(scope, receive), self.stream_response(send))
         finally:
             self._flow.abandon()
-        if self._error:
+        if self._error and not isinstance(self._error, Refusal):
             raise self._error  # for the gate to count
 
     async def _messages(self) -> AsyncIterator[bytes]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -16,6 +16,7 @@ from wellread.store.batches import batches
 from wellread.store.runs import readable
 from wellread.store.schema import goals, runs, sources, transitions
 
+UNTOLD = "It did not get to its end; an admin can see why."
 AT_WORK: tuple[State, ...] = ("EXECUTING", "REFLECTING", "PLANNING")
 _NEXT: dict[State, tuple[State, ...]] = {
     "IDLE": ("PLANNING",),
@@ -129,7 +130,8 @@ def forget_before(db: Connection, moment: datetime) -> None:
 def latest(db: Connection, user: User, most: int) -> list[Goal]:
     """Those that are open, and then the latest of the rest."""
     listed = select(goals).where(_visible(user)).order_by(_OPEN.desc(), goals.c.moved_at.desc())
-    return _whole(db, db.execute(listed.limit(most)).all())
+    found = _whole(db, db.execute(listed.limit(most)).all())
+    return found if user.admin else list(map(_without_causes, found))
 
 
 def by_id(db: Connection, goal_ids: Collection[str]) -> list[Goal]:
@@ -137,6 +139,13 @@ def by_id(db: Connection, goal_ids: Collection[str]) -> list[Goal]:
         row for batch in batches(goal_ids) for row in db.execute(select(goals).where(goals.c.id.in_(batch)))
     ]
     return _whole(db, sorted(rows, key=lambda row: row.moved_at))
+
+
+def _without_causes(goal: Goal) -> Goal:
+    """An error may name a restricted file inside an open source, or the server's own files and hosts."""
+    is_a_cause = goal.outcome in {each.cause for each in goal.transitions}
+    moves = tuple(replace(each, cause=each.cause and UNTOLD) for each in goal.transitions)
+    return replace(goal, outcome=UNTOLD if is_a_cause else goal.outcome, transitions=moves)
 
 
 def _visible(user: User) -> ColumnElement[bool]:

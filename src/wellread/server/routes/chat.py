@@ -6,7 +6,17 @@ from anyio import to_thread
 from fastapi import APIRouter, Request
 from pydantic_core import to_json
 
-from wellread.server.completions import Chat, Chunks, Completion, Models, completion, question_in
+from wellread.core.errors import NotFound
+from wellread.server.completions import (
+    MODEL,
+    Chat,
+    Chunks,
+    Completion,
+    Model,
+    Models,
+    completion,
+    question_in,
+)
 from wellread.server.routes.answers import OR_A_STREAM
 from wellread.server.routes.needs import Caller, TheDesk
 from wellread.server.streaming import EventStream, message, unless_they_leave
@@ -17,6 +27,13 @@ router = APIRouter(prefix="/v1", tags=["OpenAI-compatible"])
 @router.get("/models")
 async def list_models() -> Models:
     return Models()
+
+
+@router.get("/models/{id}")
+async def get_model(id: str) -> Model:
+    if id != MODEL:
+        raise NotFound(f"The only model is {MODEL}.")
+    return Model()
 
 
 @router.post("/chat/completions", response_model=Completion, responses=OR_A_STREAM)

@@ -12,6 +12,7 @@ from wellread.server.shapes import Alerts, Health, Runs
 router = APIRouter(tags=["insights"])
 
 
+@router.head("/healthz", name="probe_health")
 @router.get("/healthz")
 async def get_health() -> Health:
     """It needs no token, and waits for nothing."""

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, File, Form, Query, UploadFile
+from fastapi import APIRouter, Depends, File, Form, Query, Request, UploadFile
 
 from wellread.core.errors import UsageError
+from wellread.core.progress import Notice
 from wellread.core.reports import Status
 from wellread.crawl import source_uri
 from wellread.server import intake
@@ -38,7 +39,13 @@ def add_source(new: NewSource, desk: TheDesk, user: Admin) -> Job:
     return desk.jobs.start("add", source_uri(new.location), user, add)
 
 
-@router.post("/sources/upload", status_code=202)
+async def _no_other_fields(request: Request, _: Admin) -> None:
+    """A misspelt `groups` would open the files to everyone."""
+    if unknown := ({*await request.form()} - {"files", "groups"}) | {*request.query_params}:
+        raise UsageError(f"An upload has no {min(unknown)[:50]!r}; send the form fields files and groups.")
+
+
+@router.post("/sources/upload", status_code=202, dependencies=[Depends(_no_other_fields)])
 def upload_files(
     files: Annotated[list[UploadFile], File(min_length=1)],
     desk: TheDesk,
@@ -66,11 +73,11 @@ def refresh_sources(desk: TheDesk, user: Admin, asked: Refresh | None = None) ->
 
 
 @router.delete("/sources")
-async def remove_source(uri: Uri, desk: TheDesk, _: Admin) -> Removed:
+async def remove_source(uri: Uri, desk: TheDesk, _: Admin, lift_groups: bool = False) -> Removed:
     """Erase a source, with its documents and the answers that quote them."""
 
     def remove() -> Removed:
-        removed = desk.library.remove(uri)
+        removed = desk.library.remove(uri, lift_groups=lift_groups)
         intake.discard_upload(source_uri(uri), desk.library.home)
         return Removed(removed)
 
@@ -93,6 +100,8 @@ async def list_stale_answers(desk: TheDesk, user: Caller) -> StaleAnswers:
 
 def _add_uploads(library: Served, paths: Sequence[Path], groups: Sequence[str], task: Task) -> None:
     """A file that did not become a source could never be removed, so is not kept."""
+    for name in (path.name for path in paths if intake.has_namesake(path)):
+        task.hear(Notice(f"An earlier upload of {name} has other groups, and stays until you remove it."))
     try:
         task.note(report=library.add(paths, groups=groups))
     finally:

@@ -67,7 +67,7 @@ function pulse() {
   const element = h("span.pulse");
   const refresh = async () => {
     const { state } = (await api.get("state").catch(tolerate)) ?? { state: "OFFLINE" };
-    fill(element, label(state)).dataset.state = state;
+    fill(element, state === "ERROR" ? "Upkeep will retry" : label(state)).dataset.state = state;
   };
   refresh();
   for (const news of ["asked", "read", "stirred"]) addEventListener(news, refresh);
