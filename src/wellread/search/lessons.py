@@ -14,10 +14,10 @@ from wellread.store import lessons
 from wellread.store.catalog import Catalog
 from wellread.store.lessons import About, Ballot
 
-# Cosines between questions, and log-odds for a vote of full weight. Chosen for all-MiniLM-L6-v2;
-# benchmarks/learning.py measures them.
-RELATED, SAME = 0.3, 0.85
-RELATED_PULL, SAME_PULL = 1.5, 3.0
+# Cosines between questions, and log-odds for a vote of full weight. Chosen for all-MiniLM-L6-v2, by leaving
+# out each in turn of the questions that benchmarks/learning.py rates.
+RELATED, SAME = 0.5, 0.85
+RELATED_PULL, SAME_PULL = 1.0, 3.0
 DECISIVE = 1.0  # the nudge from which a source is fetched that search missed, or a choice is changed
 FLOOR = -4.0  # where such a source starts from, in log-odds
 

@@ -97,7 +97,10 @@ class Learn:
     def _on_places(
         self, rating: Rating, task: Started, question: str, answer: Answer, liking: float
     ) -> Iterator[Vote]:
-        """An answer that declined only points to sources, and is not rated for them."""
+        """An answer that declined only points to sources, and is not rated for them.
+
+        Praise is narrow: that a passage answered one question says no more than search does of the next.
+        """
         cited = [
             each.uri for each in answer.citations if each.kind == "passage" and answer.status == "answered"
         ]
@@ -107,7 +110,7 @@ class Learn:
         for at, uri in enumerate(cited):
             if not any(covers(each, uri) for each in filter(None, (preferred, hinted))):
                 weight = min(liking, -0.5) if preferred and rating.rating < GOOD else liking
-                yield Vote("place", uri, weight * (CITED_LATER if at else 1))
+                yield Vote("place", uri, weight * (CITED_LATER if at else 1), is_narrow=weight > 0)
         if preferred:
             yield Vote("place", preferred, PREFERRED)
         elif hinted:
