@@ -18,9 +18,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from wellread import Answer, Library
-from wellread.encoders.reranker import OnnxReranker
+from wellread.core.answers import Evidence
+from wellread.search.searcher import Searcher
+
+DRAWS = 3  # of which ratings are wrong
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", default=["squad2", "scifact"])
     parser.add_argument("--split", type=int, default=1, help="the seed by which the questions are halved")
     options = parser.parse_args()
-    rerank_each_list_once()
+    search_once()
     for name in options.sets:
         rated, unseen = halves(options.data / name, options.split)
         sources = {each for asked in rated for each in asked.relevant}
@@ -48,31 +52,34 @@ def main() -> None:
             f"{name}: sharing {before[0]:.1f} ({len(groups[0])}), others {before[1]:.1f} ({len(groups[1])})"
         )
         for prefers, wrong in ((False, 0), (False, 0.2), (True, 0), (True, 0.2)):
-            shutil.rmtree(copy := options.work / "rated", ignore_errors=True)
-            with Library(shutil.copytree(home, copy), model="none") as library:
-                rate(library, rated, prefers, wrong, random.Random(options.split))
-                library.tend(max_pages=1)
-                shared, others = (
-                    score(library, each) - was for each, was in zip(groups, before, strict=True)
-                )
-                [lesson] = library.lessons()
+            gains = []
+            for draw in range(1, 1 + (DRAWS if wrong else 1)):
+                shutil.rmtree(copy := options.work / "rated", ignore_errors=True)
+                with Library(shutil.copytree(home, copy), model="none") as library:
+                    rate(library, rated, prefers, wrong, random.Random(draw))
+                    library.tend(max_pages=1)
+                    gains.append(
+                        [score(library, each) - was for each, was in zip(groups, before, strict=True)]
+                    )
+            shared, others = zip(*gains, strict=True)
             print(
                 f"  {'ratings and preferences' if prefers else 'ratings alone':24} {wrong:4.0%} wrong: "
-                f"sharing {shared:+.2f}, others {others:+.2f}; {lesson.status}, {lesson.withheld} withheld",
+                f"sharing {fmean(shared):+.2f} (worst {min(shared):+.2f}), "
+                f"others {fmean(others):+.2f} (worst {min(others):+.2f})",
                 flush=True,
             )
 
 
-def rerank_each_list_once() -> None:
-    """The same searches are made five times over, and the reranker is most of their cost."""
-    score, known = OnnxReranker.score, dict[tuple[str, ...], list[float]]()
+def search_once() -> None:
+    """What search finds before any lesson is the same in every copy of a library, and is most of the cost."""
+    search, known = Searcher._unlearned, dict[object, list[Evidence]]()
 
-    def remembered(reranker: OnnxReranker, query: str, texts: Sequence[str]) -> list[float]:
-        if (key := (query, *texts)) not in known:
-            known[key] = score(reranker, query, texts)
-        return known[key]
+    def remembered(searcher: Searcher, *asked: Any) -> list[Evidence]:
+        if (key := (searcher.filters, *asked)) not in known:
+            known[key] = search(searcher, *asked)
+        return list(known[key])
 
-    OnnxReranker.score = remembered
+    Searcher._unlearned = remembered
 
 
 def halves(folder: Path, split: int) -> tuple[list[Asked], list[Asked]]:

@@ -101,6 +101,12 @@ def test_what_would_harm_an_answer_that_was_liked_is_withheld(library, docs):
     assert (best(library), lesson.harmed, lesson.withheld > 0) == ("old.md", 0, True)
 
 
+def test_a_poor_rating_alone_hardly_moves_another_question(library, docs):
+    rate(library, "ann", 1)
+    library.tend()
+    assert (best(library), best(library, "When do weekly backups run?")) == ("handbook.md", "old.md")
+
+
 def test_a_preference_shows_nobody_what_they_may_not_see(library, docs, folder):
     library.add(private := folder({"secret.md": "The code is 4417."}, "private"), groups="staff")
     with pytest.raises(NotFound, match="has nothing at"):

@@ -16,8 +16,8 @@ from wellread.store.lessons import About, Ballot
 
 # Cosines between questions, and log-odds for a vote of full weight. Chosen for all-MiniLM-L6-v2, by leaving
 # out each in turn of the questions that benchmarks/learning.py rates.
-RELATED, SAME = 0.5, 0.85
-RELATED_PULL, SAME_PULL = 1.0, 3.0
+RELATED, SAME, VERY_SAME = 0.5, 0.85, 0.99
+RELATED_PULL, SAME_PULL, DOUBTFUL_PULL = 1.0, 3.0, 0.25
 DECISIVE = 1.0  # the nudge from which a source is fetched that search missed, or a choice is changed
 FLOOR = -4.0  # where such a source starts from, in log-odds
 
@@ -43,8 +43,9 @@ class Lessons:
             ballot = self.ballots[at]
             for vote in (each for each in ballot.votes if each.about == about):
                 strength, key = pull(cosine, vote.is_narrow), (ballot.user_name, vote.target)
-                ups[key] = max(ups[key], strength * vote.weight)
-                downs[key] = min(downs[key], strength * vote.weight)
+                force = min(strength, DOUBTFUL_PULL) if vote.is_doubtful and cosine < VERY_SAME else strength
+                ups[key] = max(ups[key], force * vote.weight)
+                downs[key] = min(downs[key], force * vote.weight)
                 shares[ballot.user_name] = max(shares[ballot.user_name], strength**2)
         total, summed = sum(shares.values()), defaultdict[str, float](float)
         for (user, target), up in ups.items():

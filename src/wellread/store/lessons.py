@@ -29,6 +29,8 @@ class Vote(NamedTuple):
     """Below 0 is against."""
     is_narrow: bool = False
     """It holds only for much the same question."""
+    is_doubtful: bool = False
+    """It holds for the very same question, and only breaks ties for any other."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,6 +100,7 @@ class Learn:
         """An answer that declined only points to sources, and is not rated for them.
 
         Praise is narrow: that a passage answered one question says no more than search does of the next.
+        Blame that points to nothing better is doubtful: it may be a slip, or be meant for the wording.
         """
         cited = [
             each.uri for each in answer.citations if each.kind == "passage" and answer.status == "answered"
@@ -110,7 +111,8 @@ class Learn:
         for at, uri in enumerate(cited):
             if not any(covers(each, uri) for each in filter(None, (preferred, hinted))):
                 weight = min(liking, -0.5) if preferred and rating.rating < GOOD else liking
-                yield Vote("place", uri, weight * (CITED_LATER if at else 1), is_narrow=weight > 0)
+                is_doubtful = weight < 0 and not (preferred or hinted)
+                yield Vote("place", uri, weight * (CITED_LATER if at else 1), weight > 0, is_doubtful)
         if preferred:
             yield Vote("place", preferred, PREFERRED)
         elif hinted:
