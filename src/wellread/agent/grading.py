@@ -21,7 +21,7 @@ from wellread.core.answers import Evidence
 from wellread.core.events import ToolFinished
 from wellread.encoders import Reranker
 from wellread.encoders.reader import Reader, Span
-from wellread.search.lessons import is_voted_down
+from wellread.search.lessons import is_voted_down, is_voted_up
 from wellread.search.searcher import Searcher
 from wellread.text.language import is_english
 
@@ -65,11 +65,14 @@ class Grader:
     def dossier(self, question: str, results: Sequence[ToolFinished]) -> Dossier:
         """The first result is taken to be the search for the question itself.
 
-        What ratings have voted down is left out if the rest will do, or its words might still win.
+        Where ratings have put one source in another's place, the other is left out if the rest will do, or
+        its words might still win.
         """
         found = sorted(_by_section(results), key=lambda each: -each.lead)[:MOST_SECTIONS]
         others = [each for each in found if not all(map(is_voted_down, each.passages.values()))]
-        if len(others) < len(found):
+        if len(others) < len(found) and any(
+            is_voted_up(e) for each in others for e in each.passages.values()
+        ):
             without = self._dossier(question, others, results)
             if without.confidence >= self._searcher.settings.min_confidence:
                 return without

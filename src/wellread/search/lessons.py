@@ -121,6 +121,10 @@ def is_voted_down(item: Evidence) -> bool:
     return item.why.unlearned is not None and item.score <= nudged(item.why.unlearned, -2 * DECISIVE)
 
 
+def is_voted_up(item: Evidence) -> bool:
+    return item.why.unlearned is not None and item.score >= nudged(item.why.unlearned, DECISIVE)
+
+
 def better_model(nudges: Nudges) -> str | None:
     """`usual` or `strong`, if the other has done badly or this one plainly better."""
     lead = nudges.get("strong", 0.0) - nudges.get("usual", 0.0)
