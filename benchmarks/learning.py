@@ -16,6 +16,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -39,6 +40,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="where the libraries are kept between runs")
     parser.add_argument("--sets", nargs="+", default=["squad2", "scifact"])
     parser.add_argument("--split", type=int, default=1, help="the seed by which the questions are halved")
+    parser.add_argument("--alone", action="store_true", help="leave out the runs with preferences")
     options = parser.parse_args()
     search_once()
     for name in options.sets:
@@ -51,7 +53,7 @@ def main() -> None:
         print(
             f"{name}: sharing {before[0]:.1f} ({len(groups[0])}), others {before[1]:.1f} ({len(groups[1])})"
         )
-        for prefers, wrong in ((False, 0), (False, 0.2), (True, 0), (True, 0.2)):
+        for prefers, wrong in product([False] if options.alone else [False, True], [0, 0.2]):
             gains = []
             for draw in range(1, 1 + (DRAWS if wrong else 1)):
                 shutil.rmtree(copy := options.work / "rated", ignore_errors=True)

@@ -101,10 +101,12 @@ def test_what_would_harm_an_answer_that_was_liked_is_withheld(library, docs):
     assert (best(library), lesson.harmed, lesson.withheld > 0) == ("old.md", 0, True)
 
 
-def test_a_poor_rating_alone_hardly_moves_another_question(library, docs):
-    rate(library, "ann", 1)
+def test_a_poor_rating_alone_buries_no_clear_winner_and_hardly_moves_another_question(library, docs):
+    rate(library, "ann", 1, party := "When is the summer party?")
     library.tend()
-    assert (best(library), best(library, "When do weekly backups run?")) == ("handbook.md", "old.md")
+    same, other = (library.search(each)[0] for each in (party, "When is the big summer party?"))
+    assert same.why.unlearned - same.score > 3 * (other.why.unlearned - other.score) > 0
+    assert "June" in library.ask(party).text
 
 
 def test_a_preference_shows_nobody_what_they_may_not_see(library, docs, folder):

@@ -17,7 +17,8 @@ from wellread.store.lessons import About, Ballot
 # Cosines between questions, and log-odds for a vote of full weight. Chosen for all-MiniLM-L6-v2, by leaving
 # out each in turn of the questions that benchmarks/learning.py rates.
 RELATED, SAME, VERY_SAME = 0.5, 0.85, 0.99
-RELATED_PULL, SAME_PULL, DOUBTFUL_PULL = 1.0, 3.0, 0.25
+RELATED_PULL, SAME_PULL = 1.0, 3.0
+DOUBTFUL_PULL, TIE_BREAK = 1.0, 0.25  # the first gives way to a close rival, and buries no clear winner
 DECISIVE = 1.0  # the nudge from which a source is fetched that search missed, or a choice is changed
 FLOOR = -4.0  # where such a source starts from, in log-odds
 
@@ -43,7 +44,8 @@ class Lessons:
             ballot = self.ballots[at]
             for vote in (each for each in ballot.votes if each.about == about):
                 strength, key = pull(cosine, vote.is_narrow), (ballot.user_name, vote.target)
-                force = min(strength, DOUBTFUL_PULL) if vote.is_doubtful and cosine < VERY_SAME else strength
+                most = DOUBTFUL_PULL if cosine >= VERY_SAME else TIE_BREAK
+                force = min(strength, most) if vote.is_doubtful else strength
                 ups[key] = max(ups[key], force * vote.weight)
                 downs[key] = min(downs[key], force * vote.weight)
                 shares[ballot.user_name] = max(shares[ballot.user_name], strength**2)

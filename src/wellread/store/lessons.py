@@ -30,7 +30,7 @@ class Vote(NamedTuple):
     is_narrow: bool = False
     """It holds only for much the same question."""
     is_doubtful: bool = False
-    """It holds for the very same question, and only breaks ties for any other."""
+    """It counts a little for the very same question, and only breaks ties for any other."""
 
 
 @dataclass(frozen=True, slots=True)
