@@ -109,7 +109,7 @@ def rows(library: Library, query: str) -> Counter[tuple[object, ...]]:
 
 def edges(library: Library) -> Counter[tuple[str, str, str]]:
     network = library.graph().to_networkx()
-    return Counter((start, end, its["relation"]) for start, end, its in network.edges(data=True))
+    return Counter((start, end, its["kind"]) for start, end, its in network.edges(data=True))
 
 
 def top(library: Library, question: str) -> set[tuple[str, str]]:

@@ -1,6 +1,6 @@
 """Fifty clients search and ask on loopback, while the Pydantic AI docs are refreshed to and fro. Linux.
 
-python benchmarks/serving.py DATA [--clients 50] [--seconds 30] [--rounds 6] [--model none]
+python benchmarks/serving.py DATA [--clients 50] [--seconds 30] [--rounds 4] [--model none]
 
 First they only search, beside the library's own best rate from 1, 2 or 4 threads. Then each also asks, rates
 and remembers, for as many refreshes as there are rounds. At the end the server is killed, and each write that
@@ -91,7 +91,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--clients", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--rounds", type=int, default=6)
+    parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--model", default="none")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:

@@ -142,10 +142,7 @@ def test_answers_that_check_worse_bring_a_source_forward(open_library, folder, c
 )
 @pytest.mark.parametrize("days", [2, 8], ids=["some pages", "whole"])
 def test_an_outage_removes_nothing(crawled, site, clock, outage, days):
-    for name in ("ant", "bee"):
-        crawled.feedback(crawled.ask(f"Which port does the {name} service listen on?").id, rating=1)
-    crawled.tend()
-    for name in ("ant", "bee"):
+    for name in ("ant", "bee"):  # which brings their pages forward
         crawled.feedback(crawled.ask(f"Which port does the {name} service listen on?").id, rating=1)
     pages, site.pages, site.otherwise = site.pages, {"/down": page("Back soon.")}, outage
     clock.wait(days)
