@@ -18,7 +18,7 @@ import numpy as np
 from wellread import Library, Notice, Progress
 from wellread.core.settings import Settings
 from wellread.ingest.context_lines import TASK
-from wellread.ingest.cutting import LINE_TOKENS
+from wellread.ingest.cutter import LINE_TOKENS
 
 SETTINGS = {
     "without": {},

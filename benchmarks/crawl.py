@@ -45,6 +45,7 @@ def index_site(url: str) -> int:
     from wellread.core.settings import Settings
     from wellread.core.sources import SourceOptions
     from wellread.encoders import open_embedder
+    from wellread.ingest.crew import OwnHands
     from wellread.ingest.cutting import Cutting
     from wellread.ingest.pipeline import Request, read_source
     from wellread.ingest.reading import Workshop
@@ -53,9 +54,10 @@ def index_site(url: str) -> int:
 
     settings, tally = Settings(ocr="never"), Tally()
     with tempfile.TemporaryDirectory() as home, closing(Catalog(Path(home))) as catalog:
-        cutting = Cutting(catalog, open_embedder(settings), settings)
+        cutting = Cutting(catalog, embedder := open_embedder(settings), settings)
         read_source(
-            Request(url, SourceOptions()), Workshop(catalog, settings, cutting, ignore, lambda: None, tally)
+            Request(url, SourceOptions()),
+            Workshop(catalog, settings, cutting, ignore, lambda: None, tally, OwnHands(settings, embedder)),
         )
         KeywordIndex(catalog).catch_up()
     return tally.documents["added"]

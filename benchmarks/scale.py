@@ -28,7 +28,7 @@ from wellread import Library
 from wellread.search.fusion import DEPTH
 from wellread.store import vectors
 from wellread.store.catalog import Catalog
-from wellread.store.vector_index import VectorIndex
+from wellread.store.vector_index import open_vector_index
 
 TOP = 10
 
@@ -118,7 +118,7 @@ def search(home: Path) -> list[float]:
 
 def nearest(home: Path) -> dict[str, Any]:
     embedder = SyntheticEmbedder(home)
-    index = VectorIndex(Catalog(home), embedder.name)
+    index = open_vector_index(Catalog(home), embedder.name)
     index.catch_up()
     found = [timed(index.search, query, DEPTH, None) for query in embedder.queries.values()]
     return {"top": [list(hits)[:TOP] for hits, _ in found], "seconds": [seconds for _, seconds in found]}

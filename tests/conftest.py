@@ -1,15 +1,30 @@
 import os
 import threading
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, closing
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
+from tests import postgres
 from tests.fakes import STRONG, ListTagger, WordEmbedder, WordReranker
 from wellread import Library
 from wellread.encoders.checker import NoChecker
+from wellread.store.catalog import Catalog
+
+BACKENDS = ["sqlite", "postgres"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--catalog", choices=BACKENDS, default="sqlite", help="for tests that name no backend")
+    parser.addoption("--kills", type=int, default=6, help="how many times commands are killed, in all")
+
+
+def pytest_generate_tests(metafunc):
+    """`@pytest.mark.backends` runs a test on both, and `@pytest.mark.backends(NAME)` on that one."""
+    if marker := metafunc.definition.get_closest_marker("backends"):
+        metafunc.parametrize("backend", marker.args or BACKENDS)
 
 
 @pytest.fixture(scope="session")
@@ -25,9 +40,42 @@ def shared_data():
 def _own_settings(monkeypatch, tmp_path):
     """No test sees the developer's settings or library."""
     for name in [name for name in os.environ if name.startswith("WELLREAD_")]:
-        if name not in ("WELLREAD_TEST_DATA", "WELLREAD_CACHE", "WELLREAD_BROWSER"):
+        if name not in ("WELLREAD_TEST_DATA", "WELLREAD_CACHE", "WELLREAD_BROWSER", "WELLREAD_TEST_STRICT"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("WELLREAD_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with postgres.running() as server:
+        yield server
+
+
+@pytest.fixture
+def backend(request):
+    return request.config.getoption("--catalog")
+
+
+@pytest.fixture
+def new_database(postgres_server):
+    """Gives the URL of an empty one, in a server that has pgvector."""
+    if not postgres_server.execute("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'"):
+        postgres.missing("needs pgvector, which conda-forge has")
+    with ExitStack() as made:
+        yield lambda options="": made.enter_context(postgres_server.database(options))
+
+
+@pytest.fixture
+def db_of(request, backend):
+    """The setting `db` that goes with a home, on the test's backend."""
+    new = request.getfixturevalue("new_database") if backend == "postgres" else lambda: None
+    return cache(lambda home: new())
+
+
+@pytest.fixture
+def open_catalog(tmp_path, db_of):
+    with ExitStack() as opened:
+        yield lambda home="home": opened.enter_context(closing(Catalog(tmp_path / home, db_of(home))))
 
 
 @pytest.fixture
@@ -41,7 +89,7 @@ def tagger():
 
 
 @pytest.fixture
-def open_library(monkeypatch, tmp_path, embedder, tagger):
+def open_library(monkeypatch, tmp_path, embedder, tagger, db_of):
     """Opens the test's library with stand-in models."""
     with ExitStack() as opened:
 
@@ -56,7 +104,7 @@ def open_library(monkeypatch, tmp_path, embedder, tagger):
             monkeypatch.setattr(
                 "wellread.library.parts.open_chat_model", lambda spec, *_: strong if spec == STRONG else chat
             )
-            return opened.enter_context(Library(tmp_path / home, **settings))
+            return opened.enter_context(Library(tmp_path / home, **{"db": db_of(home)} | settings))
 
         yield open_one
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from wellread.core.answers import Answer, Citation, Claim, Hit, Hop, Judgement, Overdue, PendingCall, Why
 from wellread.core.changes import Change, SectionChange, StaleAnswer, StaleClaim
 from wellread.core.errors import (
+    ClusterError,
     Forbidden,
     ModelError,
     NotFound,
@@ -25,7 +26,7 @@ from wellread.core.learning import Gap, GapQuestion, Lesson, Memory, Skill
 from wellread.core.plans import Plan
 from wellread.core.privacy import PiiSpan, Redaction
 from wellread.core.progress import Notice, Progress
-from wellread.core.reports import AddReport, Check, Status, StoredDocument
+from wellread.core.reports import AddReport, Archived, Check, Status, StoredDocument
 from wellread.core.sessions import Session
 from wellread.core.tools import ToolInfo, read_only
 from wellread.core.users import Erased, Token, User
@@ -49,10 +50,12 @@ __all__ = [
     "AddReport",
     "Alert",
     "Answer",
+    "Archived",
     "Change",
     "Check",
     "Citation",
     "Claim",
+    "ClusterError",
     "Concept",
     "Connection",
     "Erased",

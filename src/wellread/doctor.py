@@ -1,7 +1,8 @@
-"""Checks on a library and on the installation. They load no model and contact no network."""
+"""Checks on a library and on the installation. They load no model, and contact no model's server."""
 
 import shutil
 from collections.abc import Iterator
+from dataclasses import dataclass
 from importlib.util import find_spec
 
 from wellread import llm
@@ -11,45 +12,86 @@ from wellread.core.reports import Check, Status
 from wellread.core.settings import MEGABYTE, Settings
 from wellread.encoders import describe_encoders, describe_specialists, is_served
 from wellread.hub import ModelState
-from wellread.store.catalog import CATALOG_FILE, Catalog
+from wellread.store import table_files, verifying
+from wellread.store.catalog import Catalog
 from wellread.store.keyword_index import KeywordIndex
 from wellread.store.schema import FORMAT_VERSION
+from wellread.store.sqlite import CATALOG_FILE
+from wellread.store.vector_index import VectorIndex
 
 LOW_DISK_MB = 200
 
 
-def check_library(
-    catalog: Catalog, keywords: KeywordIndex, status: Status, mismatch: str | None
-) -> Iterator[Check]:
-    if faults := catalog.faults():
+@dataclass(frozen=True, slots=True)
+class Patient:
+    catalog: Catalog
+    keywords: KeywordIndex
+    vectors: VectorIndex
+    mismatch: str | None
+    """Why its vectors are of no use to the present embedder."""
+
+    def checks(self, status: Status, rebuild: bool) -> Iterator[Check]:
+        """An index is rebuilt if it is damaged, unless the catalog is too."""
+        yield (catalog := self._catalog())
+        if catalog.ok:
+            yield self._keywords(rebuild)
+            yield self._vectors(status, rebuild)
+            yield self._tables(rebuild)
+        for source in status.sources:
+            if not source.finished:
+                yield Check(
+                    "source", False, f"{source.uri} is not fully read; run the same `wellread add` again."
+                )
+        free = shutil.disk_usage(self.catalog.home).free // MEGABYTE
         yield Check(
-            "catalog", False, f"{CATALOG_FILE} is damaged ({faults[0]}); restore a copy, or add again."
+            "disk", free >= LOW_DISK_MB, f"{free:,} MB free" + ("; free some space." * (free < LOW_DISK_MB))
         )
-    else:
-        yield Check("catalog", True, f"{catalog.home / CATALOG_FILE}, format {FORMAT_VERSION}")
-    if (indexed := keywords.catch_up()) == status.passages:
-        yield Check("keywords", True, f"{indexed:,} passages")
-    else:
-        yield Check(
-            "keywords", False, f"{indexed:,} of {status.passages:,} passages; run `wellread reindex`."
-        )
-    if mismatch:
-        yield Check("vectors", False, mismatch)
-    elif status.unembedded:
-        yield Check(
-            "vectors", False, f"{status.unembedded:,} passages have none yet; run `wellread reindex`."
-        )
-    else:
-        yield Check("vectors", True, f"{status.passages:,} passages")
-    for source in status.sources:
-        if not source.finished:
-            yield Check(
-                "source", False, f"{source.uri} is not fully read; run the same `wellread add` again."
+
+    def _catalog(self) -> Check:
+        database = self.catalog.database
+        place = database.place if self.catalog.is_shared else self.catalog.home / CATALOG_FILE
+        if faults := database.faults():
+            return Check(
+                "catalog", False, f"{place} is damaged ({faults[0]}); import an archive, or add again."
             )
-    free = shutil.disk_usage(catalog.home).free // MEGABYTE
-    yield Check(
-        "disk", free >= LOW_DISK_MB, f"{free:,} MB free" + ("; free some space." * (free < LOW_DISK_MB))
-    )
+        with self.catalog.read() as db:
+            damaged = verifying.damaged_documents(db)
+        for uri, fault in damaged.items():
+            return Check(
+                "catalog",
+                False,
+                f"Damaged documents: {len(damaged):,}. The first is {uri}: {fault}. "
+                "Import an archive, or remove their source and add it again.",
+            )
+        return Check("catalog", True, f"{place}, format {FORMAT_VERSION}")
+
+    def _keywords(self, rebuild: bool) -> Check:
+        is_damaged = not self.keywords.is_sound()
+        if rebuild or is_damaged:
+            self.keywords.rebuild()
+        return Check("keywords", True, f"{self.keywords.catch_up():,} passages{_done(rebuild, is_damaged)}")
+
+    def _vectors(self, status: Status, rebuild: bool) -> Check:
+        if self.mismatch:
+            return Check("vectors", False, self.mismatch)
+        is_damaged = not self.vectors.is_sound()
+        if rebuild or is_damaged:
+            self.vectors.rebuild()
+        held = self.vectors.catch_up()
+        if status.unembedded:
+            return Check(
+                "vectors", False, f"{status.unembedded:,} passages have none yet; run `wellread reindex`."
+            )
+        return Check("vectors", True, f"{held:,} passages{_done(rebuild, is_damaged)}")
+
+    def _tables(self, rebuild: bool) -> Check:
+        is_damaged = not table_files.are_sound(self.catalog)
+        held = table_files.catch_up(self.catalog, afresh=rebuild or is_damaged)
+        return Check("tables", True, f"of {held:,} documents{_done(rebuild, is_damaged)}")
+
+
+def _done(rebuild: bool, is_damaged: bool) -> str:
+    return "; it was damaged, and has been rebuilt." if is_damaged else "; rebuilt." * rebuild
 
 
 def check_installation(settings: Settings) -> Iterator[Check]:

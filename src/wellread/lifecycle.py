@@ -5,17 +5,15 @@ killed. So a goal that is at work and not locked has been abandoned, and may be 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from pathlib import Path
 from typing import Any
 
-import filelock
 from sqlalchemy import Connection
 
 from wellread.core.clock import now
-from wellread.core.errors import WellreadError
+from wellread.core.errors import StorageError, WellreadError
 from wellread.core.goals import State
 from wellread.core.users import User
 from wellread.store import goals
@@ -23,7 +21,7 @@ from wellread.store.catalog import Catalog
 from wellread.store.goals import AT_WORK, Aim
 
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=5), timedelta(days=1)
-_PAST_A_GLANCE = 0.1  # seconds; `is_held` takes the lock for a moment
+_PAST_A_GLANCE = 0.1  # seconds; `is_held` may take the lock for a moment
 
 Write = Callable[[Connection], None]
 
@@ -78,38 +76,29 @@ def cause_of(error: BaseException) -> str:
 
 
 @contextmanager
-def claim(home: Path, goal_id: str, patience: float = _PAST_A_GLANCE) -> Iterator[bool]:
+def claim(catalog: Catalog, goal_id: str, patience: float = _PAST_A_GLANCE) -> Iterator[bool]:
     """Whether nobody else is working on the goal, or will until the block is left."""
     with ExitStack() as held:
         try:
-            held.enter_context(filelock.FileLock(_lock(home, goal_id), patience, thread_local=False))
-        except OSError:  # which a timeout is
-            yield False
-        else:
-            yield True
+            is_mine = held.enter_context(catalog.database.lock(f"goal-{goal_id}", patience))
+        except StorageError:  # a question is still answered on a full disk
+            is_mine = False
+        yield is_mine
 
 
-def discard_lock(home: Path, goal_id: str) -> None:
-    """Only once the goal is closed, so that whoever locks a new file of that name finds nothing to do."""
-    with suppress(OSError):
-        _lock(home, goal_id).unlink()
+def discard_lock(catalog: Catalog, goal_id: str) -> None:
+    """Only once the goal is closed."""
+    catalog.database.discard_lock(f"goal-{goal_id}")
 
 
-def is_held(home: Path, goal_id: str) -> bool:
-    if not _lock(home, goal_id).exists():
-        return False
-    with claim(home, goal_id, 0) as is_free:
-        return not is_free
+def is_held(catalog: Catalog, goal_id: str) -> bool:
+    return catalog.database.is_locked(f"goal-{goal_id}")
 
 
 def state_of(catalog: Catalog, user: User) -> State:
     """That of the goal which is furthest into its work. ERROR if none is at work, and one has gone wrong."""
     with catalog.read() as db:
         begun = [goal for goal in goals.still_open(db, user) if goal.state != "IDLE"]
-    live = {goal.state for goal in begun if goal.state in AT_WORK and is_held(catalog.home, goal.id)}
+    live = {goal.state for goal in begun if goal.state in AT_WORK and is_held(catalog, goal.id)}
     is_troubled = any(goal.set_by_agent for goal in begun)
     return next((state for state in AT_WORK if state in live), "ERROR" if is_troubled else "IDLE")
-
-
-def _lock(home: Path, goal_id: str) -> Path:
-    return home / "goals" / f"{goal_id}.lock"

@@ -33,6 +33,17 @@ def is_url(spelling: str) -> bool:
     return bool(_URL.match(spelling))
 
 
+def plain(url: str) -> str:
+    """Without the name of a driver."""
+    return _URL.sub("postgresql://", url, count=1)
+
+
+def is_garbled(url: str) -> bool:
+    """A password that is not escaped is taken for other parts of the URL, which a message then quotes."""
+    login, at, _ = url.partition("://")[2].rpartition("@")
+    return bool(at and re.search("[@/]", login))
+
+
 @contextmanager
 def reading(url: str, seconds: float) -> Iterator["Connection[Any]"]:
     """A transaction that the server keeps from writing, and in which no statement outlasts `seconds`."""
@@ -41,11 +52,10 @@ def reading(url: str, seconds: float) -> Iterator["Connection[Any]"]:
     except ImportError:
         raise DatabaseFailed(f"PostgreSQL needs a driver; run {install_command('postgres')}.") from None
     try:
-        connection = psycopg.connect(_URL.sub("postgresql://", url), connect_timeout=_CONNECT_SECONDS)
+        connection = psycopg.connect(plain(url), connect_timeout=_CONNECT_SECONDS)
     except psycopg.Error as error:
-        # A password that is not escaped is taken for other parts of the URL, which the message then quotes.
-        is_garbled = isinstance(error, psycopg.ProgrammingError) or url.count("@") > 1
-        why = "its URL is malformed; percent-encode the password" if is_garbled else _first_line(error)
+        is_malformed = isinstance(error, psycopg.ProgrammingError) or is_garbled(url)
+        why = "its URL is malformed; percent-encode the password" if is_malformed else first_line(error)
         raise DatabaseFailed(f"Cannot connect to the database ({why}); check it, or add it again.") from None
     with closing(connection):  # without committing
         try:
@@ -53,7 +63,7 @@ def reading(url: str, seconds: float) -> Iterator["Connection[Any]"]:
             connection.execute("SELECT set_config('statement_timeout', %s, true)", [f"{seconds * 1000:.0f}"])
             yield connection
         except psycopg.Error as error:
-            raise DatabaseFailed(_first_line(error)) from None
+            raise DatabaseFailed(first_line(error)) from None
 
 
 def url_of(uri: str, home: Path) -> str:
@@ -80,5 +90,5 @@ def _logins(home: Path) -> dict[str, str]:
         return {}
 
 
-def _first_line(error: Exception) -> str:
+def first_line(error: object) -> str:
     return " ".join(str(error).partition("\n")[0].split())

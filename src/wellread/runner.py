@@ -95,7 +95,7 @@ class Runner:
     ) -> Events:
         searcher = self.searcher(user, Filters(task.sources))
         recorder = Recorder(self.catalog, task.id, user, self.observer)
-        with lifecycle.claim(self.catalog.home, task.id, 0) as is_mine:
+        with lifecycle.claim(self.catalog, task.id, 0) as is_mine:
             reflector = Reflector(task, earlier, recorder.defer)
             watcher = self.monitor.watch(task, earlier, user)
             try:
@@ -117,7 +117,7 @@ class Runner:
             finally:
                 recorder.flush()
                 if is_mine:
-                    lifecycle.discard_lock(self.catalog.home, task.id)
+                    lifecycle.discard_lock(self.catalog, task.id)
 
     def _with_overdue(self, finished: Finished, task: Started, user: User) -> Finished:
         """When it has found no answer, any source that it could have used counts."""
@@ -137,7 +137,7 @@ class Runner:
                 is_same = (
                     isinstance(begun, Started) and replace(begun, id=task.id, session=task.session) == task
                 )
-                if is_same and not lifecycle.is_held(self.catalog.home, run_id):
+                if is_same and not lifecycle.is_held(self.catalog, run_id):
                     return [begun, *rest]
         return []
 

@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from tests.fakes import ScriptedModel, WordEmbedder, count_words
@@ -37,8 +34,8 @@ def lining(open_library, model):
 
 
 def lines(library):
-    with closing(sqlite3.connect(library.home / "catalog.sqlite")) as db:
-        return [line for (line,) in db.execute("SELECT context_line FROM passages ORDER BY id")]
+    with library._catalog.read() as db:
+        return [line for (line,) in db.exec_driver_sql("SELECT context_line FROM passages ORDER BY id")]
 
 
 def notices(reports):

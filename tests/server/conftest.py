@@ -17,13 +17,13 @@ GUIDE = {
 
 
 @pytest.fixture
-def serve(open_library, tmp_path):
+def serve(open_library, tmp_path, db_of):
     """Serves the test's library on loopback, with stand-in models."""
     with ExitStack() as running:
 
-        def start(chat=None, host="127.0.0.1", **settings):
+        def start(chat=None, host="127.0.0.1", home="home", **settings):
             open_library(chat)
-            library = running.enter_context(Served(tmp_path / "home", **settings))
+            library = running.enter_context(Served(tmp_path / home, db=db_of("home"), **settings))
             server = Server(library, host, 0)
             running.enter_context(server.running())
             return Running(library, server, running)

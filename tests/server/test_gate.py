@@ -7,7 +7,7 @@ from tests.server.serving import LEAVE, ask, ok, operations, refusal
 from wellread import NotFound, UsageError
 from wellread.server.hosts import Hosts
 from wellread.server.problems import Refusal
-from wellread.server.rates import Rates
+from wellread.server.rates import OwnBuckets, Rates
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_each_user_has_a_rate_of_their_own(serve):
 
 def test_a_rate_recovers():
     moments = iter([0, 0, 29, 31])
-    rates = Rates(2, lambda: next(moments))
+    rates = Rates(2, OwnBuckets(2, lambda: next(moments)))
     rates.spend("ada")
     rates.spend("ada")
     with pytest.raises(Refusal):

@@ -1,24 +1,18 @@
 """Against a real server, which the tests start on loopback."""
 
-import os
-import shutil
-import socket
 import stat
-import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 import sqlglot
 
 from tests.fakes import ScriptedModel
+from tests.postgres import PASSWORD
 from tests.sql.shop import FILES, tables_of
 from wellread.core.errors import SourceError, ToolError, WrongArguments
 from wellread.sql import engines
 
 psycopg = pytest.importorskip("psycopg", reason="needs the postgres extra")
 
-PASSWORD = "hunter2-secret"
 SCRIPT = """
 CREATE SCHEMA sales;
 CREATE TABLE customer (id int PRIMARY KEY, "Full Name" text, vip boolean);
@@ -33,43 +27,11 @@ CREATE SEQUENCE tickets;
 
 
 @pytest.fixture(scope="module")
-def url():
-    found = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
-    if not (initdb := next(filter(None, found), None)):
-        pytest.skip("needs PostgreSQL's server programs")
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
-        user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-        Path(folder, "password").write_text(PASSWORD)
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [Path(initdb).resolve().with_name(program), "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run(
-            "initdb",
-            "-U",
-            "ada",
-            "--pwfile=password",
-            "-A",
-            "scram-sha-256",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "-N",
-        )
-        run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k '' -F")
-        try:
-            address = f"postgresql://ada:{PASSWORD}@127.0.0.1:{port}/postgres"
-            with psycopg.connect(address) as database:
-                database.execute(SCRIPT)
-            yield address
-        finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+def url(postgres_server):
+    with postgres_server.database() as address:
+        with psycopg.connect(address) as database:
+            database.execute(SCRIPT)
+        yield address
 
 
 @pytest.fixture
@@ -125,7 +87,7 @@ def test_nothing_of_the_server_but_its_tables_can_be_reached(live, query):
 @pytest.mark.parametrize("statement", ["SELECT nextval('tickets')", "DELETE FROM customer RETURNING id"])
 def test_the_server_itself_refuses_to_write(live, library, statement):
     with pytest.raises(ToolError, match=r"read-only transaction|syntax error"):
-        engines.run(sqlglot.parse_one(statement, "postgres"), live.all[:1], library.home, 5, 5)
+        engines.run(sqlglot.parse_one(statement, "postgres"), live.all[:1], library._catalog, 5, 5)
 
 
 def test_a_slow_query_is_stopped_by_the_server(open_library, url):

@@ -80,7 +80,7 @@ def test_the_engine_itself_refuses_to_write(shop, library, statement):
     [orders] = [each for each in shop.all if each.name == "orders"]
     unchecked = sqlglot.parse_one(statement.format(orders.held.version), "sqlite")
     with pytest.raises(ToolError, match="not authorized"):
-        engines.run(unchecked, [orders], library.home, 5, 5)
+        engines.run(unchecked, [orders], library._catalog, 5, 5)
 
 
 def test_an_endless_query_is_stopped_and_endless_rows_are_not_counted(open_library, folder):

@@ -2,6 +2,8 @@ import pytest
 
 from wellread import NotFound, UsageError, User
 
+pytestmark = pytest.mark.backends
+
 GUEST, CLERK = User("guest"), User("clerk", groups=("hr",))
 
 

@@ -10,6 +10,8 @@ from tests.fakes import WordEmbedder
 from wellread import StorageError
 from wellread.store.keyword_index import FOLDER
 
+pytestmark = pytest.mark.backends
+
 MODES = ["keyword", "vector", "hybrid", "auto"]
 
 
@@ -44,7 +46,7 @@ def test_a_lost_or_damaged_keyword_index_rebuilds_itself(open_library, folder, d
     library.add(folder({"a.md": "A horse."}))
     if damage == "deleted":
         shutil.rmtree(library.home / "indexes")
-    for path in (library.home / FOLDER).glob(damage):
+    for path in (library._catalog.indexes / FOLDER).glob(damage):
         path.write_bytes(b"rubbish")
     assert texts(open_library(), "horse", "keyword") == ["A horse."]
     library.add(folder({"b.md": "A zebra."}))
@@ -55,15 +57,15 @@ def test_an_index_left_from_another_catalog_is_not_trusted(open_library, folder)
     first, second = open_library(home="one"), open_library(home="two")
     first.add(folder({"a.md": "A horse."}, "first"))
     second.add(folder({"a.md": "A zebra."}, "second"))
-    shutil.rmtree(second.home / FOLDER)
-    shutil.copytree(first.home / FOLDER, second.home / FOLDER)
+    shutil.rmtree(second._catalog.indexes / FOLDER)
+    shutil.copytree(first._catalog.indexes / FOLDER, second._catalog.indexes / FOLDER)
     assert texts(open_library(home="two"), "horse", "keyword") == []
 
 
 def test_without_the_lock_the_last_commit_is_searched_less_what_has_gone(library, folder):
     docs = folder({"a.md": "A brown horse.", "b.md": "A grey horse."})
     library.add(docs)
-    with filelock.FileLock(f"{library.home / FOLDER}.lock"):
+    with filelock.FileLock(f"{library._catalog.indexes / FOLDER}.lock"):
         library.add(folder({"a.md": "A white horse."}))
         assert texts(library, "horse", "keyword") == ["A grey horse."]
     assert sorted(texts(library, "horse", "keyword")) == ["A grey horse.", "A white horse."]
@@ -73,7 +75,7 @@ def test_the_keyword_index_sheds_deleted_passages(library, folder):
     library.add(folder({f"{n}.md": f"Page {n}." for n in range(20)}))
     for n in range(12):
         library.add(folder({f"{n}.md": f"Changed {n}."}))
-    segments = json.loads((library.home / FOLDER / "meta.json").read_text())["segments"]
+    segments = json.loads((library._catalog.indexes / FOLDER / "meta.json").read_text())["segments"]
     assert sum(segment["max_doc"] for segment in segments) <= 28
 
 
@@ -93,7 +95,7 @@ def test_another_embedder_is_refused_until_reindex(open_library, folder, other):
 
 def test_tables_get_a_sqlite_file_that_follows_the_catalog(library, folder):
     def rows():
-        [path] = (library.home / "indexes/tables").iterdir()
+        [path] = (library._catalog.indexes / "tables").iterdir()
         with closing(sqlite3.connect(path)) as db:
             return db.execute('SELECT zip, "a ""b""" + 1 FROM sales').fetchall()
 
@@ -105,4 +107,4 @@ def test_tables_get_a_sqlite_file_that_follows_the_catalog(library, folder):
     library.add(folder({"sales.csv": 'zip,"a ""b"""\n01234,7\n02345,1\n'}))
     assert rows() == [("01234", 8), ("02345", 2)]
     library.remove(docs)
-    assert list((library.home / "indexes/tables").iterdir()) == []
+    assert list((library._catalog.indexes / "tables").iterdir()) == []

@@ -9,18 +9,17 @@ from wellread.core.events import Finished, ModelFinished, ModelStarted, Started,
 from wellread.core.progress import ignore
 from wellread.core.users import OWNER
 from wellread.store import sessions
-from wellread.store.catalog import Catalog
 from wellread.store.recorder import Recorder
+
+pytestmark = pytest.mark.backends
 
 CLERK = User("clerk", "hr")
 MOVED = User("clerk")
 
 
 @pytest.fixture
-def catalog(library):
-    opened = Catalog(library.home)
-    yield opened
-    opened.close()
+def catalog(open_catalog):
+    return open_catalog()
 
 
 @pytest.fixture

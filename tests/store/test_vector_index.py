@@ -1,154 +1,24 @@
-import json
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
-import filelock
-import numpy as np
 import pytest
-from sqlalchemy import func, select
 
-from wellread import StorageError
-from wellread.core.documents import Document, Passage
-from wellread.core.sources import SourceOptions
+from tests.store.shelf import drawn, top
 from wellread.core.users import OWNER
 from wellread.store import (
     changes,
     context_lines,
-    documents,
     removal,
-    resources,
-    schema,
-    sources,
-    vector_files,
     vectors,
 )
-from wellread.store.catalog import Catalog
-from wellread.store.vector_index import FOLDER, VectorIndex
 
-
-class Shelf:
-    """A catalog whose vectors the test chooses."""
-
-    def __init__(self, home):
-        self.catalog = Catalog(home)
-        self.folder = home / FOLDER
-        self.written = 0
-        with self.catalog.write() as db:
-            vectors.use_embedder(db, "e")
-            self.source = sources.start_reading(db, None, "file:///shelf", "folder", SourceOptions()).id
-            self.resource = resources.open_resource(db, self.source, "file:///shelf")
-
-    def store(self, name, count):
-        texts = [f"text {self.written + n}" for n in range(count)]
-        self.written += count
-        cut = [Passage(0, 1, text, 0, text, (), name) for text in texts]
-        document = Document(f"file:///shelf/{name}", name, "\n".join(texts), "text")
-        with self.catalog.write() as db:
-            whole = documents.Cut(document, cut, "test")
-            return documents.save(db, whole, self.source, self.resource, 0, is_news=False).id
-
-    def embed(self, rows, embedder="e"):
-        with self.catalog.write() as db:
-            waiting = vectors.unembedded(db, embedder, 0, len(rows))
-            vectors.save(db, embedder, [passage.text_hash for passage in waiting], rows)
-        return [passage.passage_id for passage in waiting]
-
-    def put(self, name, rows):
-        """Returns the document's id, and its passages'."""
-        return self.store(name, len(rows)), self.embed(rows)
-
-    def index(self, embedder="e"):
-        return VectorIndex(self.catalog, embedder)
-
-    def manifest(self):
-        return json.loads((self.folder / "manifest.json").read_text())
-
-    def sweep(self):
-        with self.catalog.write() as db:
-            vectors.drop_unused(db)
-            return db.scalar(select(func.count()).select_from(schema.vectors))
-
-
-@pytest.fixture
-def shelf(tmp_path):
-    shelf = Shelf(tmp_path / "home")
-    with closing(shelf.catalog):
-        yield shelf
-
-
-@pytest.fixture
-def coded(monkeypatch):
-    """Makes a few hundred passages a large library."""
-    monkeypatch.setattr("wellread.store.vector_codes.BLOCK_ROWS", 128)
-    monkeypatch.setattr("wellread.store.vector_files.EXACT_NUMBERS", 200 * 32)
-    monkeypatch.setattr("wellread.store.vector_search.SHORTLIST", 60)
-    monkeypatch.setattr("wellread.store.vector_search.SHORTLIST_PER_RESULT", 2)
-    monkeypatch.setattr("wellread.store.vector_search.EXACT_SCOPE", 100)
-
-
-@pytest.fixture(params=["exact", "coded"])
-def either(request):
-    if request.param == "coded":
-        request.getfixturevalue("coded")
-
-
-def drawn(count, seed=0, dimensions=32, shared=0.0):
-    """Unit vectors, as the catalog rounds them. `shared` is the weight of what they all have in common."""
-    rows = np.random.default_rng(seed).standard_normal((count, dimensions)) + shared
-    return (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(np.float16).astype(np.float32)
-
-
-def top(ids, rows, query, count):
-    return [ids[at] for at in np.argsort(-(rows @ query))[:count]]
-
-
-def test_a_small_library_is_searched_exactly(shelf):
-    rows, [query] = drawn(300), drawn(1, 1)
-    _, ids = shelf.put("a", rows)
-    found = shelf.index().search(query, 20, None)
-    assert list(found) == top(ids, rows, query, 20)
-    assert list(found.values()) == pytest.approx(np.sort(rows @ query)[::-1][:20], abs=1e-6)
-    assert shelf.manifest()["blocks"] == 0
+pytestmark = pytest.mark.backends
 
 
 def test_a_library_with_no_vectors_finds_nothing(shelf):
     index = shelf.index()
-    assert index.is_empty()
+    assert not index.size()
     shelf.store("a", 2)
-    assert (index.is_empty(), index.search(drawn(1)[0], 5, None), index.rows([1])) == (True, {}, {})
-
-
-@pytest.mark.parametrize(("dimensions", "shared"), [(8, 0), (100, 0), (100, 3), (450, 3)])
-def test_codes_keep_the_nearest_in_any_dimension_however_much_vectors_share(shelf, coded, dimensions, shared):
-    rows = drawn(1000, 0, dimensions, shared)
-    _, ids = shelf.put("a", rows)
-    index, kept = shelf.index(), []
-    for query in drawn(30, 1, dimensions, shared):
-        found = index.search(query, 5, None)
-        kept += [passage in found for passage in top(ids, rows, query, 5)]
-        assert list(found.values()) == pytest.approx(rows[[ids.index(p) for p in found]] @ query, abs=1e-6)
-    assert shelf.manifest()["blocks"] == 7
-    assert np.mean(kept) >= 0.9
-
-
-def test_growing_switches_to_codes_and_rewrites_nothing(shelf, coded):
-    index, seen = shelf.index(), []
-    for n in range(4):
-        rows = drawn(100, n)
-        _, ids = shelf.put(str(n), rows)
-        assert list(index.search(rows[7], 1, None)) == [ids[7]]
-        seen.append(shelf.manifest())
-    assert [manifest["blocks"] for manifest in seen] == [0, 0, 2, 3]
-    assert len({manifest["generation"] for manifest in seen}) == 1
-
-
-def test_a_document_embedded_in_steps_is_written_once(shelf):
-    index = shelf.index()
-    shelf.store("a", 30)
-    for n in range(3):
-        shelf.embed(drawn(10, n))
-        assert index.catch_up() == shelf.manifest()["rows"] == 10 * (n + 1)
+    assert (index.size(), index.search(drawn(1)[0], 5, None), index.rows([1])) == (0, {}, {})
 
 
 @pytest.mark.parametrize("size", [5, 90, 300])
@@ -181,7 +51,6 @@ def test_replaced_passages_are_neither_found_nor_given(shelf, either):
             new_ids[3]: new[3].tolist(),
             others[5]: rows[5].tolist(),
         }
-    assert shelf.manifest()["gone"] == 10
 
 
 def test_a_passage_that_gains_a_context_line_gains_its_vector(shelf):
@@ -195,91 +64,14 @@ def test_a_passage_that_gains_a_context_line_gains_its_vector(shelf):
     assert index.catch_up() == 20
 
 
-def test_it_sheds_deleted_rows(shelf):
-    index = shelf.index()
-    shelf.put("steady", drawn(100))
-    for n in range(10):
-        shelf.put("changing", drawn(10, n))
-        assert index.catch_up() == 110
-        assert shelf.manifest()["rows"] <= 130
-
-
-def test_a_rebuild_erases_deleted_vectors(shelf):
-    def on_disk(row):
-        return any(row.tobytes() in path.read_bytes() for path in shelf.folder.glob("*/*"))
-
-    index, secret = shelf.index(), drawn(1, 1)
-    shelf.put("a", secret)
-    shelf.put("b", drawn(50))
-    index.catch_up()
-    shelf.put("a", drawn(1, 2))
-    assert on_disk(secret)
-    index.rebuild()
-    assert not on_disk(secret)
-
-
-def test_a_new_process_does_not_read_vectors_from_the_catalog(shelf, either, monkeypatch):
-    _, ids = shelf.put("a", rows := drawn(300))
-    shelf.index().catch_up()
-    monkeypatch.delattr(vectors, "load")
-    assert list(shelf.index().search(rows[0], 1, None)) == ids[:1]
-
-
-@pytest.mark.parametrize("damage", ["deleted", "manifest.json", "*/rows", "*/codes", "*/passages"])
-def test_a_lost_or_damaged_index_rebuilds_itself(shelf, coded, damage):
-    _, ids = shelf.put("a", rows := drawn(256))
-    shelf.index().catch_up()
-    if damage == "deleted":
-        shutil.rmtree(shelf.folder.parent)
-    for path in shelf.folder.glob(damage):
-        path.write_bytes(b"rubbish")
-    assert list(shelf.index().search(rows[200], 1, None)) == [ids[200]]
-
-
-def test_a_write_that_fails_half_way_leaves_nothing_behind(shelf, either, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    index = shelf.index()
-    shelf.put("a", drawn(300))
-    index.catch_up()
-    shelf.put("b", drawn(200, 1))
-    with monkeypatch.context() as patch:
-        patch.setattr(vector_files.os, "fsync", full)
-        with pytest.raises(StorageError, match=r"vector index.*No space left"):
-            index.catch_up()
-    _, ids = shelf.put("b", rows := drawn(100, 2))
-    assert list(index.search(rows[3], 1, None)) == [ids[3]]
-    assert shelf.manifest()["rows"] == 400
-
-
 def test_another_embedders_rows_are_never_used(shelf):
     _, ids = shelf.put("a", drawn(5))
     shelf.index().catch_up()
-    assert shelf.index("other").is_empty()
+    assert not shelf.index("other").size()
+    with shelf.catalog.write() as db:
+        vectors.use_embedder(db, "other")
     shelf.embed(rows := drawn(5, 1, dimensions=16), "other")
     assert shelf.index("other").search(rows[2], 1, None) == {ids[2]: pytest.approx(1, abs=1e-3)}
-
-
-def test_an_index_left_from_another_catalog_is_not_trusted(shelf, tmp_path):
-    other = Shelf(tmp_path / "other")
-    with closing(other.catalog):
-        other.put("a", drawn(5, 1))
-        other.index().catch_up()
-    _, ids = shelf.put("a", rows := drawn(5))
-    shutil.copytree(other.folder, shelf.folder)
-    assert shelf.index().rows(ids)[ids[0]].tolist() == rows[0].tolist()
-
-
-def test_without_the_lock_the_last_commit_is_searched(shelf, monkeypatch):
-    monkeypatch.setattr("wellread.store.vector_index.PATIENCE_SECONDS", 0)
-    index = shelf.index()
-    shelf.put("a", drawn(5))
-    index.catch_up()
-    shelf.put("b", drawn(5, 1))
-    with filelock.FileLock(f"{shelf.folder}.lock"):
-        assert index.catch_up() == 5
-    assert index.catch_up() == 10
 
 
 def test_searches_stay_right_while_others_write_and_rebuild(shelf, either):

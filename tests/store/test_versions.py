@@ -1,14 +1,13 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from wellread import NotFound
 
+pytestmark = pytest.mark.backends
+
 
 def stored_versions(library):
-    with closing(sqlite3.connect(library.home / "catalog.sqlite")) as db:
-        return dict(db.execute("SELECT id, markdown FROM versions"))
+    with library._catalog.read() as db:
+        return dict(db.exec_driver_sql("SELECT id, markdown FROM versions ORDER BY id").all())
 
 
 def test_old_versions_go_but_for_the_recent_and_the_cited(open_library, folder):

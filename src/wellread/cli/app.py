@@ -9,6 +9,7 @@ import typer
 
 from wellread.cli import (
     approving,
+    archiving,
     asking,
     chatting,
     checking,
@@ -61,6 +62,8 @@ def build_app() -> typer.Typer:
         sharing.erase,
     ):
         app.command()(command)
+    app.command("export")(archiving.export)
+    app.command("import")(archiving.import_archive)
     app.add_typer(sharing.token, name="token")
     app.command("eval")(evaluating.evaluate)
     return app

@@ -5,14 +5,14 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, Model, StrongModel, opened
+from wellread.cli.options import AsJson, Db, Home, Model, StrongModel, opened
 
 
-def tools(as_json: AsJson = False, home: Home = None) -> None:
+def tools(as_json: AsJson = False, home: Home = None, db: Db = None) -> None:
     """List the tools that a question can use."""
     from wellread.cli import tools_view
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         found = library.tools()
     output.print_json({"tools": found}) if as_json else tools_view.tools(found)
 
@@ -26,11 +26,12 @@ def approve(
     strong_model: StrongModel = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Let a tool that writes make the call that an answer waits on, and finish that answer."""
     from wellread.cli import answer_view, tools_view
 
-    with opened(home, model=model, strong_model=strong_model) as (library, display):
+    with opened(home, db, model=model, strong_model=strong_model) as (library, display):
         if answer_id is None and not deny:
             waiting = library.approvals()
             output.print_json({"approvals": waiting}) if as_json else tools_view.approvals(waiting)

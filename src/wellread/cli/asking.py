@@ -9,7 +9,7 @@ import typer
 
 from wellread.cli import batch as batches
 from wellread.cli import output
-from wellread.cli.options import AsJson, Batch, Home, HowToAnswer, Model, StrongModel, Tools, opened
+from wellread.cli.options import AsJson, Batch, Db, Home, HowToAnswer, Model, StrongModel, Tools, opened
 from wellread.core.answers import Answer
 from wellread.core.errors import UsageError, WellreadError
 
@@ -37,6 +37,7 @@ def ask(
     batch: Batch = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Answer a question, with citations."""
     from wellread.cli import answer_view, tools_view, views
@@ -55,7 +56,7 @@ def ask(
     sources = sources or []
     for spec in filter(None, (model, strong_model)):
         check_model_spec(spec)  # before a long crawl, not after it
-    with opened(home, model=model, strong_model=strong_model) as (library, display):
+    with opened(home, db, model=model, strong_model=strong_model) as (library, display):
         whole = True
         if sources and (report := library.ensure(*sources)).seconds:
             display.clear()

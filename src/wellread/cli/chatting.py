@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import Home, HowToAnswer, Model, StrongModel, Tools, opened
+from wellread.cli.options import Db, Home, HowToAnswer, Model, StrongModel, Tools, opened
 
 
 def chat(
@@ -21,6 +21,7 @@ def chat(
     model: Model = None,
     strong_model: StrongModel = None,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Ask questions that follow on from one another. Sessions are saved."""
     from wellread.cli import views
@@ -29,7 +30,7 @@ def chat(
 
     for spec in filter(None, (model, strong_model)):
         check_model_spec(spec)  # before a long crawl, not after it
-    with opened(home, model=model, strong_model=strong_model) as (library, display):
+    with opened(home, db, model=model, strong_model=strong_model) as (library, display):
         if sources and (report := library.ensure(*sources)).seconds:
             display.clear()
             views.add_report(report, output.console(stderr=True))

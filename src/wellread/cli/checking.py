@@ -8,7 +8,7 @@ import typer
 
 from wellread.cli import batch as batches
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, opened
+from wellread.cli.options import AsJson, Db, Home, opened
 from wellread.core.answers import Judgement
 from wellread.core.errors import UsageError, WellreadError
 
@@ -31,6 +31,7 @@ def check(
     ] = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Check each sentence of a text against the library, or against the evidence given with it."""
     from wellread.cli import judgement_view
@@ -39,7 +40,7 @@ def check(
         raise UsageError("Give either a file to check or --batch FILE.")
     lines = batches.read_lines(batch) if batch is not None else ()
     text = batches.read_text(file) if file is not None else None
-    with opened(home, check_embedder=False) as (library, display):
+    with opened(home, db, check_embedder=False) as (library, display):
 
         def judge(text: str, evidence: list[str] | None, asked: str | None) -> Judgement:
             display.waiting("Checking")

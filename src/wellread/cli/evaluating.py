@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, Model, StrongModel
+from wellread.cli.options import AsJson, Db, Home, Model, StrongModel
 from wellread.core.errors import UsageError
 
 _ONLY_FOR = {
@@ -76,6 +76,7 @@ def evaluate(
     strong_model: StrongModel = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Measure search, answers, checking or rewriting against labels, or draft some questions."""
     flags: dict[str, object] = {"--ablation": ablation, "-k": cutoffs, "--misses": misses}
@@ -83,7 +84,7 @@ def evaluate(
     if generate:
         if not file or any((questions, configs, floors, split, half, limit, *flags.values())):
             raise UsageError("Draft with --generate N -o FILE alone, then measure with `wellread eval FILE`.")
-        return _generate(generate, file, seed, as_json, home=home, model=model)
+        return _generate(generate, file, seed, as_json, home=home, db=db, model=model)
     if questions is None:
         raise UsageError(
             "Name a file of questions or a BEIR folder, or draft some with --generate N -o FILE."
@@ -108,7 +109,15 @@ def evaluate(
     )
     with Display() as display:
         report = kinds.measure(
-            kind, questions, split, planned, display.report, home=home, model=model, strong_model=strong_model
+            kind,
+            questions,
+            split,
+            planned,
+            display.report,
+            home=home,
+            db=db,
+            model=model,
+            strong_model=strong_model,
         )
     (output.print_json if as_json else evaluation_view.report)(report)
     evaluation_view.problems(report)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, opened
+from wellread.cli.options import AsJson, Db, Home, opened
 from wellread.core.errors import UsageError
 
 
@@ -21,6 +21,7 @@ def graph(
     ] = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Show the main topics, a concept's neighbours, or the path between two concepts."""
     from wellread.cli import graph_view
@@ -30,7 +31,7 @@ def graph(
         raise UsageError("Name one concept or two, and put a name of several words in quotes.")
     if given and export:
         raise UsageError("--export writes the whole graph; name no concept with it.")
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         known = library.graph()
     if export:
         known.export(export)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, opened
+from wellread.cli.options import AsJson, Db, Home, opened
 from wellread.core.errors import UsageError
 
 
@@ -16,9 +16,10 @@ def feedback(
     prefer: Annotated[str | None, typer.Option(metavar="URI", help="What it should have cited.")] = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Rate an answer."""
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         correction = library.feedback(answer_id, rating=rating, comment=comment, prefer=prefer)
     if as_json:
         output.print_json({"rating": rating, "correction": correction})
@@ -35,11 +36,12 @@ def memory(
     words: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """List, add, edit or forget what is remembered of you."""
     from wellread.cli import learning_view
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         match action, words or []:
             case "list", []:
                 pass
@@ -62,11 +64,12 @@ def lessons(
     roll_back: Annotated[bool, typer.Option("--roll-back", help="Withdraw the lesson in force.")] = False,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """List what has been learnt from ratings, and how it fared in the replay."""
     from wellread.cli import learning_view
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         if roll_back:
             library.roll_back()
         found = library.lessons()
@@ -77,11 +80,12 @@ def skills(
     forget: Annotated[int | None, typer.Option(metavar="ID", help="Forget this one.")] = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """List the plans that worked, and are reused for similar questions."""
     from wellread.cli import learning_view
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         if forget is not None:
             library.forget_skill(forget)
         found = library.skills()

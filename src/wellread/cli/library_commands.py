@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, Model, OverlapTokens, PassageTokens, opened
+from wellread.cli.options import AsJson, Cluster, Db, Home, Model, OverlapTokens, PassageTokens, opened
 from wellread.core.reports import AddReport, NothingAdded
 from wellread.core.sources import Render
 
@@ -40,6 +40,7 @@ def add(
     max_depth: Annotated[int | None, typer.Option(min=0, metavar="N", help="Follow links N deep.")] = None,
     topic: Annotated[str | None, typer.Option(metavar="TEXT", help="Prefer pages about this.")] = None,
     render: Annotated[Render, typer.Option(help="When to run a page's JavaScript.")] = "auto",
+    cluster: Cluster = None,
     passage_tokens: PassageTokens = None,
     overlap_tokens: OverlapTokens = None,
     embedder: Embedder = None,
@@ -47,12 +48,21 @@ def add(
     model: Model = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Read sources into the library, or bring them up to date."""
     indexing = {"passage_tokens": passage_tokens, "overlap_tokens": overlap_tokens, "embedder": embedder}
     with (
         reporting(as_json) as reports,
-        opened(home, check_embedder=True, context_lines=context_lines, model=model, **indexing) as (
+        opened(
+            home,
+            db,
+            check_embedder=True,
+            cluster=cluster,
+            context_lines=context_lines,
+            model=model,
+            **indexing,
+        ) as (
             library,
             _,
         ),
@@ -97,20 +107,21 @@ def show(
     uri: Annotated[str, typer.Argument(metavar="URI", help="A document's URI or path.")],
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Print a document as it was read."""
     from wellread.cli import views
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         document = library.show(uri)
     (output.print_json if as_json else views.document)(document)
 
 
-def status(as_json: AsJson = False, home: Home = None) -> None:
+def status(as_json: AsJson = False, home: Home = None, db: Db = None) -> None:
     """List the sources, and count what the library holds."""
     from wellread.cli import views
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         found = library.status()
     (output.print_json if as_json else views.status)(found)
 
@@ -122,11 +133,12 @@ def remove(
     ] = False,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Erase a source, its documents, and the stored answers that quote them."""
     from wellread.cli import views
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         removed = library.remove(source, lift_groups=lift_groups)
     if as_json:
         output.print_json({"removed": removed})
@@ -135,6 +147,7 @@ def remove(
 
 
 def reindex(
+    cluster: Cluster = None,
     passage_tokens: PassageTokens = None,
     overlap_tokens: OverlapTokens = None,
     embedder: Embedder = None,
@@ -142,13 +155,16 @@ def reindex(
     model: Model = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Rebuild the indexes from the stored text, for the present embedder and passage size."""
     from wellread.cli import views
 
     with opened(
         home,
+        db,
         check_embedder=False,
+        cluster=cluster,
         passage_tokens=passage_tokens,
         overlap_tokens=overlap_tokens,
         embedder=embedder,
@@ -170,15 +186,17 @@ def doctor(
         bool,
         typer.Option("--retry-models", help="Forget any step down, so that the best model is tried again."),
     ] = False,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Rebuild the indexes, even sound ones.")] = False,
     model: Model = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
-    """Check the library, the models and the optional parts."""
+    """Verify the library, rebuild any damaged index, and check the models and optional parts."""
     from wellread.cli import views
 
-    with opened(home, check_embedder=False, model=model) as (library, _):
-        checks = library.doctor(retry_models=retry_models)
+    with opened(home, db, check_embedder=False, model=model) as (library, _):
+        checks = library.doctor(retry_models=retry_models, rebuild=rebuild)
     ok = all(check.ok for check in checks)
     if as_json:
         output.print_json({"ok": ok, "checks": checks})

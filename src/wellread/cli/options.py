@@ -18,6 +18,13 @@ Home = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The library's folder. Otherwise WELLREAD_HOME, or your data folder."),
 ]
+Db = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Keep the catalog in this PostgreSQL database. Otherwise WELLREAD_DB."),
+]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Convert and embed on this Dask scheduler's workers.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Batch = Annotated[
     str | None,
@@ -46,7 +53,7 @@ OverlapTokens = Annotated[int | None, typer.Option(metavar="N", help="How much p
 
 @contextmanager
 def opened(
-    home: Path | None, *, check_embedder: bool = True, **settings: object
+    home: Path | None, db: str | None, *, check_embedder: bool = True, **settings: object
 ) -> Iterator[tuple["Library", "Display"]]:
     from wellread.cli.progress import Display
     from wellread.library import Library
@@ -54,7 +61,9 @@ def opened(
     try:
         with (
             Display() as display,
-            Library(home, on_progress=display.report, check_embedder=check_embedder, **settings) as library,
+            Library(
+                home, db=db, on_progress=display.report, check_embedder=check_embedder, **settings
+            ) as library,
         ):
             yield library, display
     except KeyboardInterrupt:

@@ -8,7 +8,7 @@ import typer
 from wellread.cli import batch as batches
 from wellread.cli import output
 from wellread.cli.batch import read_text
-from wellread.cli.options import AsJson, Batch, Home, opened
+from wellread.cli.options import AsJson, Batch, Db, Home, opened
 from wellread.core.errors import UsageError
 from wellread.core.privacy import Redaction
 
@@ -21,13 +21,14 @@ def redact(
     batch: Batch = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Replace the personal data in a text with placeholders, as a remote model would get it."""
     if (file is None) == (batch is None):
         raise UsageError("Give either a file to redact, - for stdin, or --batch FILE.")
     lines = batches.read_lines(batch) if batch is not None else ()
     text = read_text(file) if file is not None else None
-    with opened(home, check_embedder=False) as (library, display):
+    with opened(home, db, check_embedder=False) as (library, display):
 
         def redacted(text: str) -> Redaction:
             display.waiting("Looking for personal data")

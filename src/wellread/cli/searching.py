@@ -6,7 +6,7 @@ import typer
 
 from wellread.cli import batch as batches
 from wellread.cli import output
-from wellread.cli.options import AsJson, Batch, Home, opened
+from wellread.cli.options import AsJson, Batch, Db, Home, opened
 from wellread.core.answers import Hit, SearchMode
 from wellread.core.arguments import moment
 
@@ -35,6 +35,7 @@ def search(
     batch: Batch = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Find the passages that best match a query. Put a "phrase" in quotation marks."""
     from wellread.cli import hits_view
@@ -42,7 +43,7 @@ def search(
     batches.one_input("a query", query, batch)
     lines = batches.read_lines(batch) if batch else ()
     first, last = moment("--since", since), moment("--until", until, end=True)
-    with opened(home, fusion=fusion, hops=hops, recency_days=recency_days) as (library, display):
+    with opened(home, db, fusion=fusion, hops=hops, recency_days=recency_days) as (library, display):
 
         def hits(text: str) -> list[Hit]:
             found = library.search(

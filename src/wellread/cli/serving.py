@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, Model, StrongModel
+from wellread.cli.options import AsJson, Db, Home, Model, StrongModel
 from wellread.core.errors import WellreadError
 from wellread.core.progress import Notice, Progress
 
@@ -27,6 +27,7 @@ def serve(
     strong_model: StrongModel = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Serve the web app, the HTTP API and MCP, and keep the library fresh."""
     from wellread.cli.progress import Display
@@ -42,7 +43,7 @@ def serve(
     signal.signal(signal.SIGTERM, lambda *_: terminated.set())
     with (
         Display() as display,
-        Served(home, on_progress=show, model=model, strong_model=strong_model, log=log) as library,
+        Served(home, db=db, on_progress=show, model=model, strong_model=strong_model, log=log) as library,
     ):
         server = Server(library, host, port)
         with upkeep(library, tends=tend), server.running() as thread:
@@ -55,7 +56,9 @@ def serve(
                     raise WellreadError("The server has stopped unexpectedly; start it again.")
 
 
-def mcp(log: Log = None, model: Model = None, strong_model: StrongModel = None, home: Home = None) -> None:
+def mcp(
+    log: Log = None, model: Model = None, strong_model: StrongModel = None, home: Home = None, db: Db = None
+) -> None:
     """Serve the library over stdio, as MCP tools for a coding assistant."""
     from wellread.server.desk import Desk
     from wellread.server.mcp import mcp_server
@@ -67,7 +70,7 @@ def mcp(log: Log = None, model: Model = None, strong_model: StrongModel = None, 
 
     _log_only_faults()
     with (
-        Served(home, on_progress=show, model=model, strong_model=strong_model, log=log) as library,
+        Served(home, db=db, on_progress=show, model=model, strong_model=strong_model, log=log) as library,
         closing(Desk(library)) as desk,
     ):
         mcp_server(desk, lambda _: LOCAL_USER).run("stdio")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, opened
+from wellread.cli.options import AsJson, Db, Home, opened
 from wellread.core.errors import UsageError
 from wellread.core.users import Token
 
@@ -27,11 +27,12 @@ def create(
     ] = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Make a token. From the first one on, the server lets nobody in without one."""
     if admin and role not in (None, "admin"):
         raise UsageError("--admin is a role; give it or --role, and not both.")
-    with opened(home, check_embedder=False) as (library, _):
+    with opened(home, db, check_embedder=False) as (library, _):
         made = library.create_token(user, groups=group or (), role=role or ("admin" if admin else "member"))
         has_admin = any(each.user.admin and not each.revoked_at for each in library.tokens())
     output.print_json({"token": made}) if as_json else print(made)
@@ -41,9 +42,9 @@ def create(
 
 
 @token.command("list")
-def list_tokens(as_json: AsJson = False, home: Home = None) -> None:
+def list_tokens(as_json: AsJson = False, home: Home = None, db: Db = None) -> None:
     """List the tokens, with their users, roles and groups."""
-    with opened(home, check_embedder=False) as (library, _):
+    with opened(home, db, check_embedder=False) as (library, _):
         found = library.tokens()
     output.print_json({"tokens": found}) if as_json else _show(found)
 
@@ -53,9 +54,10 @@ def revoke(
     which: Annotated[str, typer.Argument(metavar="ID|TOKEN|USER", show_default=False)],
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Revoke a token, or all of a user's. A running server refuses it from the next request."""
-    with opened(home, check_embedder=False) as (library, _):
+    with opened(home, db, check_embedder=False) as (library, _):
         revoked = library.revoke_token(which)
     output.print_json({"tokens": revoked}) if as_json else _show(revoked)
 
@@ -65,11 +67,12 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Erase a user's questions, answers, traces, ratings, memories and tokens, for good."""
     if not yes and sys.stdin.isatty():
         typer.confirm(f"Erase all that {output.printable(user)} has asked and told?", abort=True, err=True)
-    with opened(home, check_embedder=False) as (library, _):
+    with opened(home, db, check_embedder=False) as (library, _):
         erased = library.erase(user)
     counts = ", ".join(f"{name}: {count:,}" for name, count in asdict(erased).items())
     output.print_json(erased) if as_json else output.console().print(f"Erased {counts}.")

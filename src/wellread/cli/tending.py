@@ -6,7 +6,7 @@ import typer
 
 from wellread.cli import output
 from wellread.cli.library_commands import reporting
-from wellread.cli.options import AsJson, Home, Model, StrongModel, opened
+from wellread.cli.options import AsJson, Cluster, Db, Home, Model, StrongModel, opened
 
 Sources = Annotated[
     list[str] | None,
@@ -14,11 +14,18 @@ Sources = Annotated[
 ]
 
 
-def refresh(sources: Sources = None, model: Model = None, as_json: AsJson = False, home: Home = None) -> None:
+def refresh(
+    sources: Sources = None,
+    cluster: Cluster = None,
+    model: Model = None,
+    as_json: AsJson = False,
+    home: Home = None,
+    db: Db = None,
+) -> None:
     """Read sources again as they were added, whether or not they are due."""
     from wellread.cli import upkeep_view
 
-    with reporting(as_json) as reports, opened(home, model=model) as (library, _):
+    with reporting(as_json) as reports, opened(home, db, cluster=cluster, model=model) as (library, _):
         before = {each.id for each in library.stale()}
         reports.append(library.refresh(*sources or ()))
         upkeep_view.newly_stale(len({each.id for each in library.stale()} - before))
@@ -36,11 +43,12 @@ def tend(
     strong_model: StrongModel = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Do what is due: refresh sources, retry failures, learn from ratings and fill gaps."""
     from wellread.cli import upkeep_view
 
-    with opened(home, model=model, strong_model=strong_model) as (library, display):
+    with opened(home, db, model=model, strong_model=strong_model) as (library, display):
         if not library.status().sources:
             output.notice(f"The library in {library.home} has no sources; check --home, or add some.")
         if watch:
@@ -60,11 +68,12 @@ def goals(
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="Show N.")] = 20,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """List goals, each with its plan, outcome, reflection and time in each state."""
     from wellread.cli import upkeep_view
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         found = library.goals(limit=limit)
     output.print_json({"goals": found}) if as_json else upkeep_view.goals(found)
 
@@ -74,29 +83,30 @@ def changes(
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Otherwise, the last 30 days.")] = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Show what was added, removed and changed at the sources, by section."""
     from wellread.cli import upkeep_view
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         found = library.changes(sources=sources or (), since=since)
     output.print_json({"changes": found}) if as_json else upkeep_view.changes(found, since)
 
 
-def stale(as_json: AsJson = False, home: Home = None) -> None:
+def stale(as_json: AsJson = False, home: Home = None, db: Db = None) -> None:
     """List earlier answers that no longer hold, with the old text and the new."""
     from wellread.cli import upkeep_view
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         found = library.stale()
     output.print_json({"answers": found}) if as_json else upkeep_view.stale(found)
 
 
-def gaps(as_json: AsJson = False, home: Home = None) -> None:
+def gaps(as_json: AsJson = False, home: Home = None, db: Db = None) -> None:
     """List the questions that were unanswered, unsupported or badly rated, by topic."""
     from wellread.cli import upkeep_view
 
-    with opened(home) as (library, _):
+    with opened(home, db) as (library, _):
         found = library.gaps()
     output.print_json({"gaps": found}) if as_json else upkeep_view.gaps(found)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, opened
+from wellread.cli.options import AsJson, Db, Home, opened
 
 
 def trace(
@@ -15,11 +15,12 @@ def trace(
     ] = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Show how an answer came about: each decision, search and model call."""
     from wellread.cli import trace_view
 
-    with opened(home, check_embedder=False) as (library, _):
+    with opened(home, db, check_embedder=False) as (library, _):
         events = library.trace(answer_id)
     if as_json:
         output.print_json({"events": events})

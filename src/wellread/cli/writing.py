@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Home, Model, StrongModel, opened
+from wellread.cli.options import AsJson, Db, Home, Model, StrongModel, opened
 from wellread.core.answers import Answer
 from wellread.core.errors import StorageError, UsageError, WellreadError
 from wellread.core.pieces import FEWEST_WORDS, MOST_WORDS, USUAL_WORDS, PieceKind
@@ -38,6 +38,7 @@ def write(
     strong_model: StrongModel = None,
     as_json: AsJson = False,
     home: Home = None,
+    db: Db = None,
 ) -> None:
     """Write a blog post, tutorial, report or summary, with citations."""
     from wellread.cli import views
@@ -52,7 +53,7 @@ def write(
     if file:
         _check_writable(file)
     sources, whole = sources or [], True
-    with opened(home, model=model, strong_model=strong_model) as (library, display):
+    with opened(home, db, model=model, strong_model=strong_model) as (library, display):
         if sources and (report := library.ensure(*sources)).seconds:
             display.clear()
             views.add_report(report, output.console(stderr=True))

@@ -33,6 +33,10 @@ class StorageError(WellreadError):
     """The library cannot be opened or written."""
 
 
+class ClusterError(WellreadError):
+    """A cluster cannot be reached, or its workers cannot do the work."""
+
+
 class ToolError(WellreadError):
     """A tool could not do what it was asked. A planner is told why, and may try another way."""
 

@@ -58,18 +58,24 @@ class Tally:
     failed: list[Failure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     passages: int = 0
+    embedded: int = 0
 
-    def report(self, embedded: int, seconds: float) -> AddReport:
+    def begin_again(self) -> None:
+        """What has been stored stays counted, and is about to be met again as unchanged."""
+        self.documents["unchanged"] = -self.documents["added"] - self.documents["updated"]
+        self.skipped, self.failed = Counter(), []
+
+    def report(self, seconds: float) -> AddReport:
         return AddReport(
             added=self.documents["added"],
             updated=self.documents["updated"],
-            unchanged=self.documents["unchanged"],
+            unchanged=max(0, self.documents["unchanged"]),
             removed=self.documents["removed"],
             failed=tuple(self.failed),
             skipped=dict(self.skipped.most_common()),
             notes=tuple(self.notes),
             passages=self.passages,
-            embedded=embedded,
+            embedded=self.embedded,
             seconds=round(seconds, 3),
         )
 
@@ -127,6 +133,16 @@ class ListedDocument:
     title: str
     format: str
     fetched_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Archived:
+    """How many of each an archive holds."""
+
+    sources: int
+    documents: int
+    passages: int
+    answers: int
 
 
 @dataclass(frozen=True, slots=True)

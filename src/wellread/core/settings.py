@@ -18,6 +18,7 @@ Fusion = Literal["score", "rank"]
 
 MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
+UPLOADS = "uploads"  # a folder in the home
 _MAY_BE_ZERO = {
     *("overlap_tokens", "keep_versions", "max_redirects", "hops"),
     *("corrections", "min_confidence", "sql_repairs", "memory_tokens", "model_queue"),
@@ -40,6 +41,10 @@ class Settings:
 
     home: Path = field(default_factory=lambda: platformdirs.user_data_path("wellread", appauthor=False))
     cache: Path = field(default_factory=lambda: platformdirs.user_cache_path("wellread", appauthor=False))
+    db: str | None = field(default=None, repr=False)
+    db_seconds: float = 15.0
+    cluster: str | None = None
+    cluster_seconds: float = 60.0
 
     model: str = "auto"
     strong_model: str | None = None
@@ -141,10 +146,6 @@ class Settings:
 
 def load_settings(**given: object) -> Settings:
     """Merge the three places that settings come from. An argument of `None` counts as not given."""
-    from pydantic import TypeAdapter, ValidationError
-
-    if os.environ.get("WELLREAD_DB"):
-        raise UsageError("WELLREAD_DB is set, but this version keeps libraries only in SQLite; unset it.")
     names = [setting.name for setting in fields(Settings)]
     values: dict[str, object] = {
         name: value for name in names if (value := os.environ.get(f"WELLREAD_{name.upper()}"))
@@ -154,6 +155,13 @@ def load_settings(**given: object) -> Settings:
     values = _read_file(home / SETTINGS_FILE) | values | {"home": home}
     if values.get("model") == PAPER:
         values = {"strong_model": _PAPER_STRONG_MODEL} | values | {"model": _PAPER_MODEL}
+    return checked_settings(values)
+
+
+def checked_settings(values: dict[str, object]) -> Settings:
+    from pydantic import TypeAdapter, ValidationError
+
+    names = [setting.name for setting in fields(Settings)]
     if "cache" in values:
         values["cache"] = Path(str(values["cache"])).expanduser().absolute()
     for name in _LISTS:
@@ -168,7 +176,7 @@ def load_settings(**given: object) -> Settings:
         return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
-        if first["loc"][0] == "mcp_servers":  # its values may be secret
+        if first["loc"][0] in ("mcp_servers", "db"):  # their values may be secret
             place = ".".join(map(str, first["loc"]))
             raise UsageError(f"The setting {place} is wrong. {first['msg']}.") from None
         raise UsageError(f"The setting {first['loc'][0]} is {first['input']!r}. {first['msg']}.") from None

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from wellread.core.answers import Strategy
 from wellread.core.errors import NotFound, WellreadError
 from wellread.core.progress import Notice, Observer, ignore
+from wellread.core.settings import Settings
 from wellread.evaluate import contents, replies
 from wellread.evaluate.conduct import Conduct, tool_use, transitions
 from wellread.evaluate.journal import Journal
@@ -54,8 +54,7 @@ def _evaluate(
     warnings, errors = list(asked.warnings), list[str]()
     for part in every:
         with Libraries(part.corpus, observer) as libraries:
-            home = libraries.home(part.variants[0])
-            questions = _as_they_stand(part.asked, home, observer)
+            questions = _as_they_stand(part.asked, libraries.located(part.variants[0]), observer)
             trial = Trial(
                 "Answering",
                 Reply,
@@ -93,15 +92,17 @@ def _evaluate(
     )
 
 
-def _as_they_stand(asked: QuestionSet, home: Path, observer: Observer) -> list[Question]:
+def _as_they_stand(asked: QuestionSet, located: Settings, observer: Observer) -> list[Question]:
     """A question has no answer if nothing that it is labelled with is in the library."""
     labelled = [question for question in asked.questions if question.grades]
     labels = Labels((label for each in labelled for label in each.grades), ids_only=asked.corpus is not None)
-    present = labels.files_named(contents.places(home)).keys()
+    present = labels.files_named(contents.places(located)).keys()
     lost = [question for question in labelled if present.isdisjoint(question.grades)]
     examples = some(list(dict.fromkeys(label for question in lost for label in question.grades)))
     if not present and len(lost) >= _TOO_MANY_TO_BE_CHANCE:
-        raise NotFound(f"No label names anything in {asked.corpus or home} ({examples}); check them.")
+        raise NotFound(
+            f"No label names anything in {asked.corpus or 'the library'} ({examples}); check them."
+        )
     if lost:
         observer(Notice(f"{len(lost):,} count as unanswerable, since their labels name nothing: {examples}."))
     return [question.without_answer() if question in lost else question for question in asked.questions]
@@ -137,7 +138,7 @@ def _prepare(
 
 def _warm(library: Library, strategies: Sequence[Strategy], brief: bool) -> None:
     """With words from the library, since one of the questions would leave its prompt in the cache."""
-    for passage in contents.sample_passages(library.home, least_characters=1, seed=0):
+    for passage in contents.sample_passages(Settings(home=library.home), least_characters=1, seed=0):
         question = f"What is said about {' '.join(passage.text.split()[:_WARMING_WORDS])[:200]}?"
         answers = [
             library.ask(question, strategy=each, brief=brief, tools="documents") for each in strategies

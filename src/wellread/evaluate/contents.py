@@ -12,23 +12,24 @@ from sqlalchemy import func, select
 
 from wellread import postgres
 from wellread.core.answers import Evidence
+from wellread.core.settings import Settings
 from wellread.core.users import OWNER
 from wellread.evaluate.labels import Place
-from wellread.store import vectors
-from wellread.store.catalog import CATALOG_FILE, Catalog
+from wellread.store import copying, vectors
+from wellread.store.catalog import Catalog
 from wellread.store.passages import as_evidence
 from wellread.store.schema import documents, passages
 from wellread.text.places import section_uri
 
 
-def places(home: Path) -> list[Place]:
+def places(settings: Settings) -> list[Place]:
     """Everything that a search could find."""
     query = select(documents.c.uri, passages.c.anchor, documents.c.record_id).join(passages).distinct()
-    with closing(Catalog(home)) as catalog, catalog.read() as db:
+    with closing(Catalog.of(settings)) as catalog, catalog.read() as db:
         return [Place(section_uri(uri, anchor), record_id) for uri, anchor, record_id in db.execute(query)]
 
 
-def sample_passages(home: Path, least_characters: int, seed: int) -> Iterator[Evidence]:
+def sample_passages(settings: Settings, least_characters: int, seed: int) -> Iterator[Evidence]:
     """In random order, except that no document gives a second passage until each has given one."""
     query = (
         select(documents.c.uri, passages.c.id)
@@ -36,7 +37,7 @@ def sample_passages(home: Path, least_characters: int, seed: int) -> Iterator[Ev
         .where(func.length(passages.c.text) >= least_characters)
         .order_by(documents.c.uri, passages.c.span_start)
     )
-    with closing(Catalog(home)) as catalog:
+    with closing(Catalog.of(settings)) as catalog:
         by_document: dict[str, list[int]] = defaultdict(list)
         with catalog.read() as db:
             for uri, passage in db.execute(query):
@@ -51,20 +52,18 @@ def sample_passages(home: Path, least_characters: int, seed: int) -> Iterator[Ev
                 yield from found.values()
 
 
-def copy_library(home: Path, to: Path) -> None:
+def copy_library(settings: Settings, to: Path) -> None:
     """The indexes go first, so that they are never ahead of the catalog. What they lack is made again."""
     with suppress(OSError):
-        shutil.copytree(home / "indexes", to / "indexes")
+        shutil.copytree(settings.home / "indexes", to / "indexes", ignore=shutil.ignore_patterns("shared-*"))
     with suppress(OSError):
-        shutil.copy(home / postgres.LOGINS_FILE, to)
-    copy_catalog(home, to, with_vectors=True)
+        shutil.copy(settings.home / postgres.LOGINS_FILE, to)
+    copy_catalog(settings, to, with_vectors=True)
 
 
-def copy_catalog(home: Path, to: Path, *, with_vectors: bool) -> None:
-    """A consistent copy, even of a library that is being written. Everything else is derived from it."""
-    with closing(Catalog(home)) as catalog, catalog.read() as db:
-        db.exec_driver_sql("COMMIT")  # SQLite copies only outside a transaction
-        db.exec_driver_sql("VACUUM INTO ?", (str(to / CATALOG_FILE),))
+def copy_catalog(settings: Settings, to: Path, *, with_vectors: bool) -> None:
+    with closing(Catalog.of(settings)) as catalog:
+        copying.snapshot(catalog, to)
     if not with_vectors:
         with closing(Catalog(to)) as catalog, catalog.write() as db:
             vectors.use_embedder(db, "")

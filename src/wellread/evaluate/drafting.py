@@ -51,8 +51,8 @@ def draft_questions(
     count: int, path: Path, settings: Settings, seed: int = 0, observer: Observer = ignore
 ) -> Drafted:
     """Each line is written as it is drafted, so that an interruption loses none."""
-    require_library(settings.home)
-    if not any(contents.sample_passages(settings.home, _LEAST_CHARACTERS, seed)):
+    require_library(settings)
+    if not any(contents.sample_passages(settings, _LEAST_CHARACTERS, seed)):
         raise NotFound("The library has no passage long enough to ask about; fill it with `wellread add`.")
     try:
         path.touch(exist_ok=False)
@@ -64,18 +64,22 @@ def draft_questions(
         if (model := open_guarded_model(settings, observer)) is None:
             raise ModelError("Drafting questions needs a chat model; name one with --model.")
         with closing(model):
-            return _write(count, path, model, settings.home, seed, observer)
+            return _write(count, path, model, settings, seed, observer)
     finally:
         if not path.stat().st_size:
             path.unlink()
 
 
-def _write(count: int, path: Path, model: ChatModel, home: Path, seed: int, observer: Observer) -> Drafted:
-    places = contents.places(home)
+def _write(
+    count: int, path: Path, model: ChatModel, settings: Settings, seed: int, observer: Observer
+) -> Drafted:
+    places = contents.places(settings)
     kept: set[frozenset[str]] = set()
     discarded: Counter[str] = Counter()
     with path.open("a", encoding="utf-8", errors="replace", buffering=1) as file:
-        for passage in islice(contents.sample_passages(home, _LEAST_CHARACTERS, seed), count * _TRIES_EACH):
+        for passage in islice(
+            contents.sample_passages(settings, _LEAST_CHARACTERS, seed), count * _TRIES_EACH
+        ):
             observer(Progress("Drafting questions", len(kept), count))
             text = _draft(model, passage)
             if fault := _fault(text, passage, kept):

@@ -20,7 +20,7 @@ from wellread.evaluate import contents
 from wellread.evaluate.plan import Configuration, Plan, Variant
 from wellread.evaluate.questions import Question, QuestionSet
 from wellread.library import Library
-from wellread.store.catalog import CATALOG_FILE
+from wellread.store.sqlite import CATALOG_FILE
 
 INDEX_SETTINGS = ("embedder", "passage_tokens", "overlap_tokens", "context_lines")
 FOLDER = "eval"  # in the cache
@@ -45,9 +45,13 @@ def parts(asked: QuestionSet, plan: Plan, given: Mapping[str, object]) -> list[P
     if unnamed := by_corpus.get(""):
         raise UsageError(f'With --homes each question needs a "corpus", which {unnamed[0].text!r} lacks.')
     for name in by_corpus:
-        require_library(plan.homes / name)
+        require_library(Settings(home=plan.homes / name))
     return [
-        Part(replace(asked, questions=tuple(own)), plan.variants({**given, "home": plan.homes / name}), None)
+        Part(
+            replace(asked, questions=tuple(own)),
+            plan.variants({**given, "home": plan.homes / name, "db": ""}),
+            None,
+        )
         for name, own in by_corpus.items()
     ]
 
@@ -63,13 +67,13 @@ class Libraries(ExitStack):
         self.warnings: list[str] = []
 
     def open(self, variant: Variant) -> Library:
-        return self._open(variant.settings, self.home(variant))
+        return self._open(variant.settings, self._home(variant))
 
     def open_copy(self, variant: Variant) -> Library:
         """For asking, since a library keeps its answers. No variant can then learn from another's."""
-        home = self.home(variant)
+        original = self.located(variant)
         with _writing_in(variant.settings.cache / FOLDER) as folder:
-            contents.copy_library(home, copy := self._temporary(folder))
+            contents.copy_library(original, copy := self._temporary(folder))
         return self.enter_context(self._open(variant.settings, copy))
 
     def open_empty(self, variant: Variant) -> Library:
@@ -80,11 +84,15 @@ class Libraries(ExitStack):
         """Where the documents come from, in words that last longer than a temporary copy."""
         return str(self._corpus.absolute() if self._corpus else variant.settings.home)
 
-    def home(self, variant: Variant) -> Path:
+    def located(self, variant: Variant) -> Settings:
+        """Those that open the library in which it is searched."""
+        return _moved(variant.settings, self._home(variant))
+
+    def _home(self, variant: Variant) -> Path:
         configuration, settings = variant.configuration, variant.settings
         key = settings.home, _index_name(settings)
         if not self._corpus:
-            require_library(settings.home)
+            require_library(settings)
             if configuration.settings.keys().isdisjoint(INDEX_SETTINGS):
                 return settings.home
         if key not in self._homes:
@@ -107,7 +115,9 @@ class Libraries(ExitStack):
             else each
             for each in settings.functions
         ]
-        given: dict[str, Any] = asdict(replace(settings, home=home, functions=())) | {"functions": functions}
+        given: dict[str, Any] = asdict(replace(_moved(settings, home), functions=())) | {
+            "functions": functions
+        }
         return Library(on_progress=self._observer, **given)
 
     def _index(self, corpus: Path, settings: Settings, folder: Path) -> Path:
@@ -136,16 +146,21 @@ class Libraries(ExitStack):
         """It is not kept, since `remove` could not erase what it holds."""
         self._observer(Notice(f"Indexing a temporary copy of the library for {configuration.name}."))
         home = self._temporary(folder)
-        contents.copy_catalog(settings.home, home, with_vectors="embedder" not in configuration.settings)
+        contents.copy_catalog(settings, home, with_vectors="embedder" not in configuration.settings)
         with self._open(settings, home) as library:
             library.reindex()
         return home
 
 
-def require_library(home: Path) -> None:
-    if not (home / CATALOG_FILE).is_file():
+def _moved(settings: Settings, home: Path) -> Settings:
+    """A library of our own making is never in the user's database, whatever the environment says."""
+    return settings if home == settings.home else replace(settings, home=home, db="")
+
+
+def require_library(settings: Settings) -> None:
+    if not (settings.db or (settings.home / CATALOG_FILE).is_file()):
         raise NotFound(
-            f"There is no library in {home}; make one with `wellread add`, or name it with --home."
+            f"There is no library in {settings.home}; make one with `wellread add`, or name it with --home."
         )
 
 

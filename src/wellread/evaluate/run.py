@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wellread.core.errors import NotFound, SourceError
 from wellread.core.progress import Observer, Progress, ignore
+from wellread.core.settings import Settings
 from wellread.evaluate import contents
 from wellread.evaluate.labels import Labels, some
 from wellread.evaluate.libraries import Libraries, parts
@@ -29,7 +30,7 @@ def evaluate(asked: QuestionSet, plan: Plan, observer: Observer = ignore, **give
             for variant, run in zip(part.variants, runs, strict=True):
                 with libraries.open(variant) as library:
                     if library.home not in doubts:
-                        doubts[library.home] = list(_doubts(part.asked, library))
+                        doubts[library.home] = list(_doubts(part.asked, library, libraries.located(variant)))
                     for outcome in outcomes(library, variant.configuration.mode, part.asked, plan.depth):
                         run.append(outcome)
                         observer(Progress(f"Searching ({variant.configuration.name})", len(run), len(chosen)))
@@ -41,10 +42,10 @@ def evaluate(asked: QuestionSet, plan: Plan, observer: Observer = ignore, **give
     return build_report(chosen, unanswerable, plan, runs, list(dict.fromkeys(warnings)))
 
 
-def _doubts(asked: QuestionSet, library: Library) -> Iterator[str]:
+def _doubts(asked: QuestionSet, library: Library, located: Settings) -> Iterator[str]:
     """What would make the scores say less about search than they seem to."""
     labels = list(dict.fromkeys(label for question in asked.questions for label in question.grades))
-    files = Labels(labels, ids_only=asked.corpus is not None).files_named(contents.places(library.home))
+    files = Labels(labels, ids_only=asked.corpus is not None).files_named(contents.places(located))
     where = asked.corpus or "the library"
     if not files:
         remedy = (

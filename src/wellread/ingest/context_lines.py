@@ -9,7 +9,8 @@ from wellread.core.documents import Document
 from wellread.core.errors import ModelError
 from wellread.core.progress import Observer, Progress
 from wellread.encoders import Embedder
-from wellread.ingest.cutting import LINE_TOKENS, shortened
+from wellread.ingest.cutter import LINE_TOKENS
+from wellread.ingest.cutting import shortened
 from wellread.llm import ChatModel, Message
 from wellread.store import changes, context_lines, documents, vectors
 from wellread.store.catalog import Catalog

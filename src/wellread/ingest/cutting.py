@@ -1,39 +1,39 @@
-"""Cuts documents to suit the embedder, and cuts stored ones again when that changes."""
+"""Cuts documents as the library needs them, and cuts stored ones again when the settings change."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from wellread.core.documents import Document, Passage
 from wellread.core.progress import Observer, Progress
 from wellread.core.settings import Settings
 from wellread.encoders import Embedder
+from wellread.ingest.cutter import DocumentCutter
 from wellread.store import context_lines, documents
 from wellread.store.catalog import Catalog
 from wellread.store.documents import Cut
-from wellread.text import chunking
-
-LINE_TOKENS = 32  # of the embedder's window, kept for a context line: one sentence
 
 
 class Cutting:
-    """Loads the tokenizer only when there is something to cut.
+    """A document that was once cut with room for context lines always is, whatever the setting is later.
 
-    A document that was once cut with room for context lines always is, whatever the setting is later,
-    so that its unchanged passages stay the same and keep their lines.
+    So its unchanged passages stay the same and keep their lines.
     """
 
     def __init__(self, catalog: Catalog, embedder: Embedder, settings: Settings) -> None:
         self._catalog = catalog
         self._embedder = embedder
         self._settings = settings
-        self._name = f"{chunking.VERSION} {settings.passage_tokens} {settings.overlap_tokens} {embedder.name}"
+        self._cutter = DocumentCutter(embedder, settings)
+        self._name = self._cutter.name
 
-    def cut(self, document: Document) -> Cut:
+    def cut(self, document: Document, made: Cut | None = None) -> Cut:
+        """One that was `made` elsewhere, without the catalog, is used if it is what this would make."""
         had_room = document.uri in self._with_room
-        if not (had_room or self._settings.context_lines):
-            return Cut(document, self._chunker(0).cut(document), self._name)
-        passages = self._chunker(min(LINE_TOKENS, self._embedder.window // 4)).cut(document)
-        lines = self._kept_lines(document, passages) if had_room else []
-        return Cut(document, passages, context_lines.WITH_ROOM + self._name, lines)
+        with_room = had_room or self._settings.context_lines
+        if not (made and made.document is document and with_room == self._settings.context_lines):
+            made = self._cutter.cut(document, with_room)
+        return replace(made, lines=self._kept_lines(document, made.passages)) if had_room else made
 
     def bring_up_to_date(self, observer: Observer, source_id: int | None = None) -> int:
         """Works from the stored text, so nothing is fetched. Returns how many passages it wrote."""
@@ -59,7 +59,7 @@ class Cutting:
             return cutting.endswith(f" {self._embedder.name}")
         return cutting == self._name
 
-    def _kept_lines(self, document: Document, passages: list[Passage]) -> list[tuple[Passage, str]]:
+    def _kept_lines(self, document: Document, passages: Sequence[Passage]) -> list[tuple[Passage, str]]:
         with self._catalog.read() as db:
             written = context_lines.written(db, document.uri)
         return [
@@ -67,12 +67,6 @@ class Cutting:
             for passage in passages
             if (line := written.get(passage.embedded_text)) is not None
         ]
-
-    def _chunker(self, room: int) -> chunking.Chunker:
-        size = min(self._settings.passage_tokens, self._embedder.window - room) - self._embedder.overhead
-        return chunking.Chunker(
-            self._embedder.count_tokens, size, min(self._settings.overlap_tokens, size // 2)
-        )
 
     @cached_property
     def _with_room(self) -> frozenset[str]:

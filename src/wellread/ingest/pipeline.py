@@ -1,12 +1,14 @@
 """Adds sources, and indexes a library again. Text and keywords are committed first; vectors follow."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 
 from wellread import convert, crawl
 from wellread.convert import ocr
-from wellread.core.errors import SourceError, UsageError
+from wellread.core.errors import ClusterError, SourceError, UsageError, install_command
 from wellread.core.progress import Notice, Observer
 from wellread.core.reports import AddReport, NothingAdded, Tally
 from wellread.core.settings import Settings
@@ -14,6 +16,7 @@ from wellread.core.sources import Failure, Reader, SourceOptions
 from wellread.core.users import OWNER
 from wellread.encoders import Embedder
 from wellread.ingest.context_lines import LineWriter
+from wellread.ingest.crew import Crew, OwnHands
 from wellread.ingest.cutting import Cutting
 from wellread.ingest.embedding import Embedding
 from wellread.ingest.reading import Reading, Workshop
@@ -52,19 +55,8 @@ class Pipeline:
         started, tally = time.perf_counter(), Tally()
         if requests:
             self._check_chat_model()
-        self._claim_embedder()
-        embedding = Embedding(self.catalog, self.embedder, self.observer)
-        cutting = Cutting(self.catalog, self.embedder, self.settings)
-        shop = Workshop(self.catalog, self.settings, cutting, self.observer, embedding.wake, tally)
-        with embedding.running():
-            distinct = {crawl.source_uri(request.spelling): request for request in requests}
-            read = [read_source(request, shop) for request in distinct.values()]
-            self.keywords.catch_up()
-            table_files.catch_up(self.catalog)
-        lined = self._write_context_lines([uri for uri, ok in zip(distinct, read, strict=True) if ok])
-        self._drop_unused_vectors()
-        self.vector_index.catch_up()
-        report = tally.report(embedding.embedded + lined, time.perf_counter() - started)
+        read = self.catalog.persist(lambda: self._add(requests, tally))
+        report = tally.report(time.perf_counter() - started)
         if read and not any(read):
             raise NothingAdded(report)
         return report
@@ -88,16 +80,50 @@ class Pipeline:
         self.embedder.embed_query("")  # leave the old embedder's vectors in use if the new one cannot run
         self._claim_embedder()
         Cutting(self.catalog, self.embedder, self.settings).bring_up_to_date(self.observer)
-        embedding = Embedding(self.catalog, self.embedder, self.observer)
-        with embedding.running():
+        with self._at_work(tally := Tally()):
             self.keywords.rebuild()
             table_files.catch_up(self.catalog, afresh=True)
-        lined = self._write_context_lines(None)
+        tally.embedded += self._write_context_lines(None)
         self._drop_unused_vectors()
         self.vector_index.rebuild()
-        return Tally(passages=self.keywords.catch_up()).report(
-            embedding.embedded + lined, time.perf_counter() - started
+        tally.passages = self.keywords.catch_up()
+        return tally.report(time.perf_counter() - started)
+
+    def _add(self, requests: Sequence[Request], tally: Tally) -> list[bool]:
+        """Whether each source could be read. Done again, it carries on where it was."""
+        tally.begin_again()
+        self._claim_embedder()
+        distinct = {crawl.source_uri(request.spelling): request for request in requests}
+        with self._at_work(tally) as shop:
+            read = [read_source(request, shop) for request in distinct.values()]
+            self.keywords.catch_up()
+            table_files.catch_up(self.catalog)
+        tally.embedded += self._write_context_lines(
+            [uri for uri, ok in zip(distinct, read, strict=True) if ok]
         )
+        self._drop_unused_vectors()
+        self.vector_index.catch_up()
+        return read
+
+    @contextmanager
+    def _at_work(self, tally: Tally) -> Iterator[Workshop]:
+        """Leaving the block waits until every passage has its vector."""
+        cutting = Cutting(self.catalog, self.embedder, self.settings)
+        with self._crew() as crew:
+            embedding = Embedding(self.catalog, self.embedder.name, crew, self.observer, tally)
+            with embedding.running():
+                yield Workshop(
+                    self.catalog, self.settings, cutting, self.observer, embedding.wake, tally, crew
+                )
+
+    def _crew(self) -> AbstractContextManager[Crew]:
+        if not self.settings.cluster:
+            return nullcontext(OwnHands(self.settings, self.embedder))
+        if not find_spec("distributed"):
+            raise ClusterError(f"A cluster needs Dask; run {install_command('cluster')}.")
+        from wellread.ingest.cluster import cluster_crew
+
+        return cluster_crew(self.settings.cluster, self.settings, self.embedder, self.observer)
 
     def _check_chat_model(self) -> None:
         """Without loading it, since there may be no line to write."""

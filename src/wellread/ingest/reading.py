@@ -1,8 +1,8 @@
 """One pass over one source: convert what is new, cut it, store it, and let go of what has gone."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -12,7 +12,7 @@ from wellread.core.documents import Document
 from wellread.core.errors import SourceError, Unreadable, Unsupported
 from wellread.core.progress import Observer, Progress
 from wellread.core.reports import Tally
-from wellread.core.settings import Settings
+from wellread.core.settings import MEGABYTE, Settings
 from wellread.core.sources import (
     Failure,
     Found,
@@ -25,16 +25,20 @@ from wellread.core.sources import (
     Visit,
 )
 from wellread.ingest import pruning
+from wellread.ingest.crew import Crew, Prepared
 from wellread.ingest.cutting import Cutting
 from wellread.ingest.furniture import SAMPLE, Furniture
 from wellread.ingest.rounds import Lookout, Round
 from wellread.store import documents, failures, resources, schedule, sources
 from wellread.store.batches import batches
 from wellread.store.catalog import Catalog
+from wellread.store.documents import Cut
 from wellread.store.resources import KnownResource, Unseen
 from wellread.store.sources import Source
 
 DOCUMENTS_PER_COMMIT = 50  # of one file with many, such as JSON Lines
+RESOURCES_FOR_EACH = 4  # of a crew's threads; the source is read no further ahead than this
+MOST_BYTES_IN_HAND = 256 * MEGABYTE
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,18 @@ class Workshop:
     observer: Observer
     on_stored: Callable[[], None]
     tally: Tally
+    crew: Crew
+
+
+@dataclass(frozen=True, slots=True)
+class _InHand:
+    """A resource that is with the crew."""
+
+    resource: Resource
+    fingerprint: str
+    known: KnownResource | None
+    furniture: frozenset[str]
+    prepared: Iterable[Prepared]
 
 
 class Reading:
@@ -63,14 +79,20 @@ class Reading:
         self._present: set[str] = set()
         self._first_skip: str | None = None
         self._has_passed_over = False
+        self._in_hand: deque[_InHand] = deque()
 
     def run(self) -> None:
         done = 0
+        self._tally.passages += self._furniture.resume()
         with closing(self._reader.read(self._recall)) as everything:
             for found in everything:
                 self._take(found)
+                while self._is_too_far_ahead():
+                    self._receive(self._in_hand.popleft())
                 done += isinstance(found, Resource | Unchanged)
-                self._shop.observer(Progress("Reading", done, self._reader.expected))
+                self._shop.observer(Progress("Reading", done - len(self._in_hand), self._reader.expected))
+        while self._in_hand:
+            self._receive(self._in_hand.popleft())
         self._tally.notes += self._reader.notes
         if not (
             self._outcomes or self._failed or self._has_passed_over or (self._round and self._round.only)
@@ -124,17 +146,28 @@ class Reading:
         ):
             self._has_passed_over = True
             return
+        furniture = self._furniture.known
+        prepared = self._shop.crew.prepare(resource, furniture)
+        self._in_hand.append(_InHand(resource, fingerprint, known, furniture, prepared))
+
+    def _is_too_far_ahead(self) -> bool:
+        is_heavy = sum(len(each.resource.content) for each in self._in_hand) > MOST_BYTES_IN_HAND
+        return is_heavy or len(self._in_hand) > RESOURCES_FOR_EACH * self._shop.crew.width
+
+    def _receive(self, job: _InHand) -> None:
+        """In the order in which they were found, so that a cluster makes the same library."""
+        resource, known = job.resource, job.known
         pages_before, changes_before = self._furniture.pages_seen, self._changes
         try:
-            self._store(resource, fingerprint)
+            self._store(job)
         except Unsupported as error:
-            self._store_nothing(resource, fingerprint, str(error))
+            self._store_nothing(resource, job.fingerprint, str(error))
         except Unreadable as error:  # whatever it gave last time stays
             self._tally.failed.append(Failure(resource.uri, str(error)))
             return
         if known:
             self._note_check(known, resource.visit, has_changed=self._changes > changes_before)
-        elif lookout:
+        elif self._round and self._round.lookout:
             with self._catalog.write() as db:
                 resources.keep_for_gap(db, self._source.id, resource.uri)
         if pages_before < SAMPLE <= self._furniture.pages_seen:  # early, so that little is embedded twice
@@ -164,35 +197,35 @@ class Reading:
             with self._catalog.write() as db:
                 schedule.call_for_reading(db, self._source.id)
 
-    def _store(self, resource: Resource, fingerprint: str) -> None:
+    def _store(self, job: _InHand) -> None:
+        resource, fingerprint, is_news = job.resource, job.fingerprint, bool(self._source.watched)
         failed, keep = len(self._tally.failed), self._shop.settings.keep_versions
         kept: set[int] = set()
-        groups = batches(map(self._shop.cutting.cut, self._documents(resource)), DOCUMENTS_PER_COMMIT)
-        for group, following in pairwise(chain(groups, [[]])):
+        for group, following in pairwise(chain(batches(self._cuts(job), DOCUMENTS_PER_COMMIT), [[]])):
             with self._catalog.write() as db:
                 resource_id = resources.open_resource(db, self._source.id, resource.uri)
-                for cut in group:
-                    saved = documents.save(
-                        db, cut, self._source.id, resource_id, keep, is_news=bool(self._source.watched)
-                    )
-                    kept.add(saved.id)
-                    self._tally.documents[saved.outcome] += 1
-                    self._tally.passages += saved.passages
+                saved = [
+                    documents.save(db, cut, self._source.id, resource_id, keep, is_news) for cut in group
+                ]
+                kept.update(each.id for each in saved)
                 # With a bad row in it, a file is not done with: the row may be one that we hold.
                 if not following and len(self._tally.failed) == failed:
                     self._tally.documents["removed"] += resources.release(db, resource_id, kept)
                     resources.seal_resource(
                         db, resource_id, fingerprint, self._conversion, resource.visit, None
                     )
+            self._tally.documents.update(each.outcome for each in saved)
+            self._tally.passages += sum(each.passages for each in saved)
             self._shop.on_stored()
 
-    def _documents(self, resource: Resource) -> Iterator[Document]:
-        for item in convert.convert(resource, self._shop.settings):
+    def _cuts(self, job: _InHand) -> Iterator[Cut]:
+        for item in job.prepared:
             if isinstance(item, Failure):
                 self._tally.failed.append(item)
-            else:
-                self._tally.notes += (f"{resource.name}: {note}" for note in item.notes)
-                yield self._furniture.strip(item)
+                continue
+            document, made = (item.document, item) if isinstance(item, Cut) else (item, None)
+            self._tally.notes += (f"{job.resource.name}: {note}" for note in document.notes)
+            yield self._shop.cutting.cut(self._furniture.strip(document, job.furniture), made)
 
     def _store_nothing(self, resource: Resource, fingerprint: str, reason: str) -> None:
         """Remember that it holds nothing, since finding that out may have taken OCR."""
@@ -244,8 +277,7 @@ class Reading:
         if is_whole and self._reader.complete:
             removed = pruning.drop_unseen(self._catalog, self._source, self._present, bool(self._round))
             self._tally.documents["removed"] += removed
-        if self._furniture.pages_seen:
-            self._tally.passages += self._furniture.learn()
+        self._tally.passages += self._furniture.finish()
         self._tally.passages += self._shop.cutting.bring_up_to_date(self._shop.observer, self._source.id)
         # A site's pages keep their own times. What its crawls are for is to find pages.
         has_changed = self._changes > (self._outcomes["updated"] if self._reader.kind == "site" else 0)

@@ -2,12 +2,13 @@
 
 from wellread.library.asking import Asking
 from wellread.library.insights import Insights
+from wellread.library.keeping import Keeping
 from wellread.library.private import Private
 from wellread.library.sharing import Sharing
 from wellread.library.tending import Tending
 
 
-class Library(Asking, Tending, Sharing, Insights, Private):
+class Library(Asking, Keeping, Tending, Sharing, Insights, Private):
     """Everything that has been read, and the means to search it and ask about it.
 
     Further keyword arguments are settings. Models load when first needed. Several threads may share one

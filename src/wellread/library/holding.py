@@ -3,19 +3,18 @@
 from collections.abc import Iterable
 from datetime import date
 
-from wellread import crawl, doctor, lifecycle, postgres
+from wellread import crawl, lifecycle, postgres
 from wellread.core.answers import Hit, SearchMode
 from wellread.core.arguments import Location, at_least, moment, one_of, query_text, strings
 from wellread.core.errors import NotFound, UsageError
 from wellread.core.progress import Notice
-from wellread.core.reports import AddReport, Check, Status, StoredDocument
+from wellread.core.reports import AddReport, Status, StoredDocument
 from wellread.core.sources import Render, SourceOptions
 from wellread.core.users import OWNER, User
 from wellread.graph.knowledge import KnowledgeGraph
 from wellread.graph.survey import survey
 from wellread.ingest.pipeline import Request
 from wellread.library.parts import Parts
-from wellread.llm import forget_step_down
 from wellread.store import access, documents, nodes, passages, removal, sources, table_files, vectors
 from wellread.store.filters import Filters
 
@@ -74,7 +73,7 @@ class Holding(Parts):
         postgres.keep_url(source.uri, None, self.home)
         self._catalog.scrub()
         self._keywords.rebuild()  # only a rebuild takes their words out of its dictionary
-        self._vectors.rebuild()
+        self._vectors.shed()
         table_files.catch_up(self._catalog)
         if staying:
             self._observer(
@@ -109,10 +108,12 @@ class Holding(Parts):
             moment("since", since),
             moment("until", until, end=True),
         )
-        found = self._searcher(user, filters).search(query_text(query), k, mode)
+        found = self._catalog.persist(
+            lambda: self._searcher(user, filters).search(query_text(query), k, mode)
+        )
         if mode != "keyword" and not self._has_searched:
             self._has_searched = True
-            if self._vectors.catch_up() < self._keywords.catch_up():
+            if self._vectors.size() < self._keywords.catch_up():
                 self._observer(Notice("Some passages have no vector yet; `wellread add` finishes them."))
         return self._shown([item.as_hit() for item in found], user)
 
@@ -151,12 +152,3 @@ class Holding(Parts):
                 state=lifecycle.state_of(self._catalog, user),
             )
         return self._shown(status, user)
-
-    def doctor(self, *, retry_models: bool = False) -> list[Check]:
-        """Check the library and the installation. `retry_models` forgets any step down to a lesser model."""
-        if retry_models:
-            forget_step_down(self._settings)
-        return [
-            *doctor.check_library(self._catalog, self._keywords, self.status(), self._embedder_mismatch()),
-            *doctor.check_installation(self._settings),
-        ]

@@ -28,7 +28,7 @@ from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
 from wellread.store.secret import secret
-from wellread.store.vector_index import VectorIndex
+from wellread.store.vector_index import open_vector_index
 from wellread.upkeep.work import Means
 
 T = TypeVar("T")
@@ -60,9 +60,9 @@ class Parts:
         )
         self._agent = Agent(self._lineup, reader, checker, own_tools, self._settings, privacy)
         self._has_searched = False
-        self._catalog = Catalog(self._settings.home)
+        self._catalog = Catalog.of(self._settings, self._observer)
         self._keywords = KeywordIndex(self._catalog)
-        self._vectors = VectorIndex(self._catalog, self._embedder.name)
+        self._vectors = open_vector_index(self._catalog, self._embedder.name)
         self._monitor = Monitor(self._catalog, self._settings)
         self._runner = Runner(self._agent, self._catalog, self._searcher, self._observer, self._monitor)
         self._pipeline = Pipeline(

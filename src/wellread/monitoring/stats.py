@@ -96,7 +96,7 @@ def _killed(catalog: Catalog, user: User, since: datetime) -> int:
 
 def _abandoned(catalog: Catalog, run_ids: Iterable[str]) -> set[str]:
     """Or just finished, which only a second look at the catalog can tell."""
-    return {run_id for run_id in run_ids if not lifecycle.is_held(catalog.home, run_id)}
+    return {run_id for run_id in run_ids if not lifecycle.is_held(catalog, run_id)}
 
 
 def _ratings(given: insights.Rows) -> defaultdict[date, Counter[int]]:

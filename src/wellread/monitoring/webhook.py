@@ -14,7 +14,6 @@ from wellread.core.insights import Alert
 from wellread.monitoring.records import Record, WebhookFailed
 from wellread.store import alerts
 from wellread.store.catalog import Catalog
-from wellread.store.locks import turn_to_write
 
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=1)
 WORTH_SENDING = DAY
@@ -35,7 +34,7 @@ class Webhook:
         sent: set[int] = set()
         if (self._resting_until and now() < self._resting_until) or not self._waiting():
             return sent
-        with turn_to_write(self._catalog.home / "alerts", 0) as is_our_turn:
+        with self._catalog.database.lock("alerts", 0) as is_our_turn:
             for alert in self._waiting() if is_our_turn else ():
                 if not self._send(alert):
                     self._resting_until, self._wait = now() + self._wait, min(2 * self._wait, LONGEST_WAIT)

@@ -95,7 +95,7 @@ class Searcher:
     def match(self, query: str, depth: int, mode: SearchMode) -> Matches | None:
         if not query.strip() or not (postings := self.postings()):
             return None
-        by_vector = mode != "keyword" and not self.vectors.is_empty()
+        by_vector = mode != "keyword" and self.vectors.size() > 0
         question = Question(parse(query), postings, self.embedder.embed_query(query) if by_vector else None)
         return Matches(question, self.vectors, depth)
 
@@ -106,8 +106,8 @@ class Searcher:
 
     def catch_up(self) -> bool:
         """Bring the indexes up to date, as a search would. False if there is nothing to search."""
-        self.vectors.catch_up()
-        return self.postings() is not None and not self.vectors.is_empty()
+        has_vectors = self.vectors.size() > 0
+        return self.postings() is not None and has_vectors
 
     def unknown_names(self, query: str) -> tuple[str, ...]:
         """The names in a query that no passage mentions."""

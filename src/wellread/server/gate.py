@@ -11,7 +11,6 @@ from wellread.core.settings import MEGABYTE
 from wellread.core.users import User
 from wellread.server.hosts import Hosts, is_forwarded
 from wellread.server.problems import Refusal, is_expected, problem_of
-from wellread.server.rates import Rates
 from wellread.server.served import LOCAL_USER, Served
 from wellread.server.web import POLICY
 
@@ -30,7 +29,6 @@ class Gate:
     def __init__(self, app: ASGIApp, library: Served, is_exposed: bool) -> None:
         self._app, self._library, self._is_exposed = app, library, is_exposed
         self._hosts = Hosts(library.settings.server_names, is_exposed)
-        self._rates = Rates(library.settings.requests_per_minute)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -59,18 +57,19 @@ class Gate:
         headers, path, settings = Headers(scope=scope), scope["path"], self._library.settings
         self._hosts.check(headers)
         if path not in OPEN_PATHS and not path.startswith(OPEN_FOLDER):
-            scope["user"] = await self._caller(headers)
-            self._rates.spend(scope["user"].name)
+            await to_thread.run_sync(self._sign_in, scope, headers)
         if path == UPLOAD_PATH:
             require_admin(scope["user"])  # before their files are taken in
             return _within(settings.max_upload_mb * MEGABYTE, "max_upload_mb", headers, receive)
         return _within(settings.max_request_kb * 1024, "max_request_kb", headers, receive)
 
-    async def _caller(self, headers: Headers) -> User:
+    def _sign_in(self, scope: Scope, headers: Headers) -> None:
+        scope["user"] = self._caller(headers)
+        self._library.rates.spend(scope["user"].name)
+
+    def _caller(self, headers: Headers) -> User:
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        user = await to_thread.run_sync(
-            self._library.holder_of, token.strip() if scheme.lower() == "bearer" else None
-        )
+        user = self._library.holder_of(token.strip() if scheme.lower() == "bearer" else None)
         if user is LOCAL_USER and (self._is_exposed or is_forwarded(headers)):
             raise Refusal(
                 401, "From another machine, a token is needed; make one with `wellread token create`."

@@ -9,13 +9,12 @@ from typing import BinaryIO
 from urllib.parse import parse_qs, urlsplit
 
 from wellread.core.errors import Forbidden, ToolError, UsageError
-from wellread.core.settings import Settings
+from wellread.core.settings import UPLOADS, Settings
 from wellread.crawl import source_uri
 from wellread.crawl.confinement import is_allowed
 from wellread.crawl.spelling import local_path, repository
 from wellread.web.guard import Guard, PrivateAddress
 
-UPLOADS = "uploads"
 LONGEST_NAME = 200  # bytes
 _PORTS = {"http": 80, "https": 443, "ssh": 22, "git": 9418, "postgres": 5432, "postgresql": 5432}
 _OTHER_HOSTS = {"host", "hostaddr", "port", "service"}  # which a database's URL can name in its query

@@ -26,6 +26,7 @@ from wellread.runner import Events
 from wellread.server.bodies import Commission
 from wellread.server.hearing import heard_by, observer
 from wellread.server.problems import discreet
+from wellread.server.rates import Rates
 from wellread.server.shapes import Exchange, Quoted
 from wellread.store import (
     access,
@@ -55,6 +56,7 @@ class Served(Library):
         super().__init__(home, on_progress=observer(on_progress), check_embedder=True, **settings)
         for spec in filter(None, [self._settings.model, self._settings.strong_model]):
             check_model_spec(spec)
+        self.rates = Rates.of(self._catalog, self._settings.requests_per_minute)
         self._graphs: dict[object, KnowledgeGraph] = {}
         self._surveying = threading.Lock()
 

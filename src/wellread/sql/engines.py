@@ -5,7 +5,6 @@ import time
 from collections.abc import Collection
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from sqlglot import exp
 
@@ -14,6 +13,7 @@ from wellread.core.errors import ToolError
 from wellread.core.settings import MEGABYTE
 from wellread.sql.relations import Relation
 from wellread.store import table_files
+from wellread.store.catalog import Catalog
 
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _STEPS_A_CHECK = 1000
@@ -30,13 +30,13 @@ class Rows:
     """None if there are more than could be counted in time."""
 
 
-def run(query: exp.Expr, used: Collection[Relation], home: Path, most: int, seconds: float) -> Rows:
+def run(query: exp.Expr, used: Collection[Relation], catalog: Catalog, most: int, seconds: float) -> Rows:
     if len({each.engine for each in used}) > 1:
         names = " and ".join(each.name for each in used)
         raise ToolError(f"{names} are in different databases; query one at a time.")
     try:
         return (_on_postgres if any(each.is_live for each in used) else _on_files)(
-            query, used, home, most, seconds
+            query, used, catalog, most, seconds
         )
     except (sqlite3.Error, postgres.DatabaseFailed) as error:
         if str(error) == "interrupted" or "statement timeout" in str(error):
@@ -44,12 +44,14 @@ def run(query: exp.Expr, used: Collection[Relation], home: Path, most: int, seco
         raise ToolError(f"The query failed: {str(error).rstrip('.')}.") from None
 
 
-def _on_files(query: exp.Expr, used: Collection[Relation], home: Path, most: int, seconds: float) -> Rows:
+def _on_files(
+    query: exp.Expr, used: Collection[Relation], catalog: Catalog, most: int, seconds: float
+) -> Rows:
     """The connection has nothing in it but the files of the tables that the query names."""
     text, deadline = query.sql("sqlite"), time.monotonic() + seconds
     with closing(sqlite3.connect("file::memory:", uri=True)) as database:
-        for version in {each.held.version for each in used}:
-            file = f"{table_files.path(home, version).as_uri()}?mode=ro"
+        for version, digest in {(each.held.version, each.held.digest) for each in used}:
+            file = f"{table_files.path(catalog, digest).as_uri()}?mode=ro"
             database.execute(f"ATTACH ? AS v{version}", [file])
         for each in used:
             stored = f"v{each.held.version}.{table_files.quoted(each.held.stored_name)}"
@@ -67,11 +69,13 @@ def _on_files(query: exp.Expr, used: Collection[Relation], home: Path, most: int
         return Rows(text, columns, tuple(rows[:most]), total)
 
 
-def _on_postgres(query: exp.Expr, used: Collection[Relation], home: Path, most: int, seconds: float) -> Rows:
+def _on_postgres(
+    query: exp.Expr, used: Collection[Relation], catalog: Catalog, most: int, seconds: float
+) -> Rows:
     """A cursor takes one statement, and only one that reads."""
     text, rows, total = _with_stored_names(query.copy(), used).sql("postgres"), None, None
     try:
-        with postgres.reading(postgres.url_of(next(iter(used)).held.uri, home), seconds) as database:
+        with postgres.reading(postgres.url_of(next(iter(used)).held.uri, catalog.home), seconds) as database:
             cursor = database.cursor("answer")
             cursor.execute(text.encode())
             columns = tuple(each.name for each in cursor.description or ())

@@ -130,10 +130,9 @@ class Tables:
         raise faults[0]
 
     def _rows(self, query: exp.Expr, used: Sequence[Relation], most: int, seconds: float) -> engines.Rows:
-        home = self._catalog.home
-        if not all(table_files.path(home, each.held.version).exists() for each in used):
+        if not all(table_files.path(self._catalog, each.held.digest).exists() for each in used):
             table_files.catch_up(self._catalog)
-        return engines.run(query, used, home, most, seconds)
+        return engines.run(query, used, self._catalog, most, seconds)
 
     def _mentions(self, question: str) -> Iterator[Mention]:
         """The likeliest tables first, and a database elsewhere only where its names fit the question."""

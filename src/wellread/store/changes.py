@@ -59,10 +59,19 @@ def count_after(db: Connection, change: int, kinds: tuple[ChangeKind, ...]) -> i
 
 def since(db: Connection, mark: Watermark, kinds: tuple[ChangeKind, ...]) -> list[int] | None:
     """The documents changed after `mark`, or `None` if it is not a place in this log."""
+    later = select(changes.c.document_id).where(changes.c.id > mark.change, changes.c.kind.in_(kinds))
+    return list(db.scalars(later.distinct())) if has(db, mark) else None
+
+
+def following(db: Connection, mark: Watermark, most: int) -> tuple[list[int], Watermark]:
+    """The documents of the next few changes, and the place after those."""
+    rows = db.execute(
+        select(changes).where(changes.c.id > mark.change).order_by(changes.c.id).limit(most)
+    ).all()
+    after = Watermark(rows[-1].id, rows[-1].at.isoformat()) if rows else mark
+    return list({row.document_id for row in rows}), after
+
+
+def has(db: Connection, mark: Watermark) -> bool:
     at = db.scalar(select(changes.c.at).where(changes.c.id == mark.change))
-    if at is None or at.isoformat() != mark.at:
-        return None
-    later = select(func.distinct(changes.c.document_id)).where(
-        changes.c.id > mark.change, changes.c.kind.in_(kinds)
-    )
-    return list(db.scalars(later))
+    return at is not None and at.isoformat() == mark.at

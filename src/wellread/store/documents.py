@@ -9,7 +9,7 @@ from urllib.parse import urldefrag
 from sqlalchemy import Connection, Row, bindparam, delete, exists, func, insert, select, update
 
 from wellread.core.clock import now
-from wellread.core.documents import Document, Passage
+from wellread.core.documents import Document, Passage, Table
 from wellread.core.reports import StoredDocument
 from wellread.core.users import User
 from wellread.store import changes, context_lines, passages, revisions, schema, tables
@@ -223,8 +223,12 @@ def _forget_old_versions(db: Connection, document_id: int, keep: int) -> None:
 
 
 def _digest(document: Document) -> str:
+    return digest_of(document.title, document.first_line, document.markdown, document.tables)
+
+
+def digest_of(title: str, first_line: int | None, markdown: str, its_tables: Sequence[Table] = ()) -> str:
     """The date is left out: a file that was only touched has not changed."""
-    digest = hashlib.sha256(f"{document.title}\0{document.first_line}\0{document.markdown}".encode())
-    for table in document.tables:
+    digest = hashlib.sha256(f"{title}\0{first_line}\0{markdown}".encode())
+    for table in its_tables:
         digest.update(repr(table).encode())
     return digest.hexdigest()[:32]

@@ -58,10 +58,8 @@ class Filters:
 
 def at_or_beneath(uri: str) -> ColumnElement[bool]:
     """On `documents`."""
-    inside = (
-        documents.c.uri.startswith(start, autoescape=True) for start in (f"{uri}#", f"{uri.rstrip('/')}/")
-    )
-    return or_(documents.c.uri == uri, *inside)
+    starts = (func.lower(start) for start in (f"{uri}#", f"{uri.rstrip('/')}/"))
+    return or_(documents.c.uri == uri, *(func.substr(_URI, 1, func.length(each)) == each for each in starts))
 
 
 def held_by(source_uris: Collection[str]) -> ColumnElement[bool]:

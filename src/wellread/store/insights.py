@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Date, Row, func, select, true
+from sqlalchemy import ColumnElement, Connection, Date, Row, cast, func, select, true
 
 from wellread.core.clock import DAY
 from wellread.core.users import User
 from wellread.store import questions
 from wellread.store.access import may_see, may_see_source
+from wellread.store.columns import INTEGER
 from wellread.store.runs import readable
 from wellread.store.schema import (
     changes,
@@ -57,7 +58,7 @@ def arrivals(db: Connection, user: User) -> Rows:
         documents, stored, stored.c.document_id == documents.c.id
     )
     held = each.where(_is_held_for(user)).subquery()
-    counts = func.count().label("documents"), func.sum(held.c.size).label("passages")
+    counts = func.count().label("documents"), _total(held.c.size).label("passages")
     return db.execute(select(held.c.day, *counts).group_by(held.c.day)).all()
 
 
@@ -82,7 +83,7 @@ def cited(db: Connection, user: User, day: date) -> Rows:
     made = made.where(_begun_on(day), ~runs.c.by_agent, readable(user))
     of = made.group_by(citations.c.version_id).subquery()
     written = _day(func.coalesce(versions.c.dated, versions.c.fetched_at))
-    dated = select(written, func.sum(of.c.times)).join_from(of, versions, versions.c.id == of.c.version_id)
+    dated = select(written, _total(of.c.times)).join_from(of, versions, versions.c.id == of.c.version_id)
     return db.execute(dated.group_by(written)).all()
 
 
@@ -121,6 +122,10 @@ def _is_among(goal_id: ColumnElement[str], user: User) -> ColumnElement[bool]:
 
 def _is_held_for(user: User) -> ColumnElement[bool]:
     return documents.c.version_id.is_not(None) & may_see(user, documents.c.id)
+
+
+def _total(counts: ColumnElement[int]) -> ColumnElement[int]:
+    return cast(func.sum(counts), INTEGER)  # PostgreSQL would give a decimal
 
 
 def _day(moment: ColumnElement[datetime]) -> ColumnElement[date]:

@@ -3,21 +3,24 @@
 import json
 import shutil
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from tantivy import Document, Index, IndexWriter, Query, Searcher
 
 from wellread.core.errors import StorageError
-from wellread.store import changes, index_entries, locks, nodes
+from wellread.store import changes, index_entries, locks, nodes, removal
 from wellread.store.access import Scope
 from wellread.store.catalog import BUSY_SECONDS, Catalog
 from wellread.store.changes import TEXT_CHANGES, Watermark
 from wellread.store.index_entries import schema
 from wellread.store.postings import Postings
 
-FOLDER = "indexes/keywords-2"  # raise the number when the terms, the names or the schema change
+FOLDER = "keywords-2"  # raise the number when the terms, the names or the schema change
 DELETED_SHARE = 0.2  # deleted passages still count in BM25, and only a rebuild clears them
+_SEGMENT_FILES = {".idx", ".pos", ".term", ".store", ".fast", ".fieldnorm", ".del"}
 _WRITER_BYTES = 48_000_000
 _WATERMARK = -1  # tantivy has no commit payload, so the watermark is a document with this id
 
@@ -27,7 +30,7 @@ class KeywordIndex:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._folder = catalog.home / FOLDER
+        self._folder = catalog.indexes / FOLDER
         self._lock = threading.Lock()
         self._searcher: Searcher | None = None
         self._mark: Watermark | None = None
@@ -41,6 +44,12 @@ class KeywordIndex:
         """Returns how many passages it then holds."""
         searcher = self._caught_up()
         return searcher.num_docs - 1 if searcher else 0
+
+    def is_sound(self) -> bool:
+        """By the checksum that tantivy ends each file with, and does not itself compare."""
+        with self._lock, self._writing(BUSY_SECONDS) as ours:
+            segments = (file for file in self._folder.glob("*.*") if file.suffix in _SEGMENT_FILES)
+            return not ours or all(map(_is_whole, segments))
 
     def rebuild(self) -> None:
         with self._lock, self._writing(BUSY_SECONDS) as ours:
@@ -99,7 +108,8 @@ class KeywordIndex:
             writer = (index or self._create()).writer(_WRITER_BYTES, num_threads=1)
             try:
                 writer.garbage_collect_files()  # what a killed writer left would collide with ours
-                if changed is None or self._worn(changed):
+                # Only a rebuild takes an erased document's words out of the dictionary.
+                if changed is None or self._worn(changed) or removal.any_erased(db, changed):
                     changed = None
                     writer.delete_all_documents()
                 _replace(writer, changed, nodes.placed(db, changed), latest)
@@ -120,6 +130,16 @@ class KeywordIndex:
         written = sum(segment["max_doc"] for segment in segments)
         going = self._searcher.search(Query.term_set_query(schema(), "document", changed), 1).count  # type: ignore[attr-defined]
         return bool(written - self._searcher.num_docs + going > DELETED_SHARE * written)
+
+
+def _is_whole(file: Path) -> bool:
+    """A file is its content, a JSON footer, the footer's length, and four bytes more."""
+    try:
+        data = memoryview(file.read_bytes())
+        end = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
+        return bool(json.loads(bytes(data[end:-8]))["crc"] == zlib.crc32(data[:end]))
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
 
 
 def _replace(

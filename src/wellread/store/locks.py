@@ -13,7 +13,7 @@ from wellread.core.errors import StorageError
 def turn_to_write(folder: Path, wait: float) -> Iterator[bool]:
     """Whether it came within `wait` seconds."""
     try:
-        folder.parent.mkdir(exist_ok=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(f"{folder}.lock", timeout=wait):
             yield True
     except filelock.Timeout:

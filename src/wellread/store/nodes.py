@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, select
 from wellread.core.documents import Link
 from wellread.core.users import OWNER, User
 from wellread.store.access import may_see
-from wellread.store.batches import batches
+from wellread.store.batches import batches, streamed
 from wellread.store.passages import WITH_VERSION
 from wellread.store.schema import documents, links, passages, versions
 from wellread.text import concepts
@@ -104,7 +104,7 @@ def placed(db: Connection, document_ids: Sequence[int] | None, user: User = OWNE
     """The passages of these documents, or of all, each document's in order."""
     every = _NODES.where(may_see(user, documents.c.id)).order_by(passages.c.document_id, passages.c.id)
     some = (every.where(passages.c.document_id.in_(batch)) for batch in batches(document_ids or ()))
-    for query in [every] if document_ids is None else some:
+    for query in [streamed(every)] if document_ids is None else some:
         found = (Node(*row) for row in db.execute(query))
         for _, document in groupby(found, lambda node: node.document_id):
             yield from _place(document)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, exists, select, update
+from sqlalchemy import Connection, delete, exists, func, select, update
 
 from wellread.store import changes, revisions
 from wellread.store.batches import batches
@@ -56,6 +56,11 @@ def purge_source(db: Connection, source_id: int) -> tuple[int, int]:
         removed += sum(row.version_id is not None for row in going)
         staying -= len(going)
     return removed, staying
+
+
+def any_erased(db: Connection, document_ids: Sequence[int]) -> bool:
+    kept = (select(func.count()).where(documents.c.id.in_(batch)) for batch in batches(document_ids))
+    return sum(db.execute(each).scalar_one() for each in kept) < len(document_ids)
 
 
 def _purge(db: Connection, document_ids: list[int]) -> None:

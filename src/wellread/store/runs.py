@@ -56,6 +56,10 @@ def waiting(db: Connection, user: User) -> list[str]:
     return list(db.scalars(found.order_by(runs.c.started_at)))
 
 
+def count(db: Connection) -> int:
+    return db.execute(select(func.count()).select_from(runs)).scalar_one()
+
+
 def unfinished(db: Connection, question: str, user: User) -> list[str]:
     """The user's own, the latest first."""
     own = select(runs.c.id).where(runs.c.user_name == user.name, readable(user))

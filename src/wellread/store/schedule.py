@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import Connection, Row, bindparam, func, select, update
+from sqlalchemy import Connection, Float, Row, bindparam, cast, func, select, update
 
 from wellread.core.answers import Overdue
 from wellread.core.clock import DAY, now
@@ -86,7 +86,11 @@ def pages(db: Connection, source_id: int) -> list[Watched]:
 
 def uses(db: Connection, source_id: int, since: datetime) -> tuple[list[Use], dict[int, list[Use]]]:
     """Those of a source, and of each of its resources."""
-    rating = select(func.avg(feedback.c.rating)).where(feedback.c.run_id == runs.c.id).scalar_subquery()
+    rating = (
+        select(cast(func.avg(feedback.c.rating), Float))
+        .where(feedback.c.run_id == runs.c.id)
+        .scalar_subquery()
+    )
     cited = (
         citations.join(runs).join(versions).join(holdings, holdings.c.document_id == versions.c.document_id)
     )

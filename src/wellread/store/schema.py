@@ -1,25 +1,21 @@
 """The catalog's tables. A change here needs a migration and a new `FORMAT_VERSION`."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import (
     JSON,
     Boolean,
     Column,
-    DateTime,
-    Dialect,
     Float,
     ForeignKey,
-    Integer,
     LargeBinary,
     MetaData,
     Table,
-    Text,
-    TypeDecorator,
     UniqueConstraint,
     false,
 )
+
+from wellread.store.columns import INTEGER, TEXT, Moment
 
 FORMAT_VERSION = 2
 
@@ -34,22 +30,9 @@ metadata = MetaData(
 )
 
 
-class Moment(TypeDecorator[datetime]):
-    """Stored in UTC without a zone, which every database can do."""
-
-    impl = DateTime
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value.astimezone(UTC).replace(tzinfo=None) if value and value.tzinfo else value
-
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value.replace(tzinfo=UTC) if value else None
-
-
 def _numbered(name: str, *columns: Column[Any] | UniqueConstraint) -> Table:
     """Ids are never used twice, so a stale index or pin cannot point at a stranger."""
-    return Table(name, metadata, Column("id", Integer, primary_key=True), *columns, sqlite_autoincrement=True)
+    return Table(name, metadata, Column("id", INTEGER, primary_key=True), *columns, sqlite_autoincrement=True)
 
 
 def _owner(name: str, table: str, *, key: bool = False, index: bool = True) -> Column[Any]:
@@ -70,16 +53,16 @@ def _timing() -> list[Column[Any]]:
 properties = Table(
     "properties",
     metadata,
-    Column("name", Text, primary_key=True),
-    Column("value", Text, nullable=False),
+    Column("name", TEXT, primary_key=True),
+    Column("value", TEXT, nullable=False),
 )
 
 # What was read, and where it came from.
 
 sources = _numbered(
     "sources",
-    Column("uri", Text, nullable=False, unique=True),
-    Column("kind", Text, nullable=False),
+    Column("uri", TEXT, nullable=False, unique=True),
+    Column("kind", TEXT, nullable=False),
     Column("options", JSON, nullable=False),
     Column("furniture", JSON, nullable=False),  # hashes of the blocks that repeat across its pages
     Column("added_at", Moment, nullable=False),
@@ -87,21 +70,21 @@ sources = _numbered(
     Column("read_at", Moment),
     *_timing(),
     Column("called_at", Moment),  # when it was noticed to need a reading, whatever its pace
-    Column("signature", Text),  # of a folder's listing, as it was last watched
+    Column("signature", TEXT),  # of a folder's listing, as it was last watched
 )
 source_groups = Table(
     "source_groups",
     metadata,
     _owner("source_id", "sources", key=True, index=False),
-    Column("name", Text, primary_key=True),
+    Column("name", TEXT, primary_key=True),
 )
 resources = _numbered(
     "resources",
     _owner("source_id", "sources", index=False),
-    Column("uri", Text, nullable=False),
-    Column("fingerprint", Text),  # of its bytes; set only once all its documents are stored
-    Column("conversion", Text),
-    Column("skipped", Text),
+    Column("uri", TEXT, nullable=False),
+    Column("fingerprint", TEXT),  # of its bytes; set only once all its documents are stored
+    Column("conversion", TEXT),
+    Column("skipped", TEXT),
     Column("visit", JSON),
     Column("checked_at", Moment, nullable=False),
     *_timing(),
@@ -112,17 +95,17 @@ failures = Table(
     "failures",
     metadata,
     _owner("source_id", "sources", key=True, index=False),
-    Column("uri", Text, primary_key=True),
-    Column("reason", Text, nullable=False),
+    Column("uri", TEXT, primary_key=True),
+    Column("reason", TEXT, nullable=False),
     Column("is_given_up", Boolean, nullable=False),
     Column("at", Moment, nullable=False),
 )
 documents = _numbered(
     "documents",
-    Column("uri", Text, nullable=False, unique=True),
-    Column("record_id", Text),
-    Column("version_id", Integer, index=True),  # the current one; none once it has vanished
-    Column("cutting", Text),  # how its passages were cut
+    Column("uri", TEXT, nullable=False, unique=True),
+    Column("record_id", TEXT),
+    Column("version_id", INTEGER, index=True),  # the current one; none once it has vanished
+    Column("cutting", TEXT),  # how its passages were cut
 )
 holdings = Table(
     "holdings",
@@ -134,20 +117,20 @@ holdings = Table(
 versions = _numbered(
     "versions",
     _owner("document_id", "documents"),
-    Column("digest", Text, nullable=False),
-    Column("title", Text, nullable=False),
-    Column("format", Text, nullable=False),
-    Column("language", Text),
+    Column("digest", TEXT, nullable=False),
+    Column("title", TEXT, nullable=False),
+    Column("format", TEXT, nullable=False),
+    Column("language", TEXT),
     Column("dated", Moment),
-    Column("first_line", Integer),
+    Column("first_line", INTEGER),
     Column("fetched_at", Moment, nullable=False),
-    Column("markdown", Text, nullable=False),  # last, so that reading the rest does not page through it
+    Column("markdown", TEXT, nullable=False),  # last, so that reading the rest does not page through it
 )
 revisions = _numbered(  # what changed at the source, for people to read
     "revisions",
     _owner("document_id", "documents"),
-    Column("kind", Text, nullable=False),
-    Column("title", Text, nullable=False),
+    Column("kind", TEXT, nullable=False),
+    Column("title", TEXT, nullable=False),
     Column("sections", JSON, nullable=False),
     Column("at", Moment, nullable=False, index=True),
 )
@@ -157,53 +140,53 @@ revisions = _numbered(  # what changed at the source, for people to read
 passages = _numbered(
     "passages",
     _owner("document_id", "documents"),
-    Column("text_hash", Text, nullable=False, index=True),
-    Column("span_start", Integer, nullable=False),
-    Column("span_end", Integer, nullable=False),
-    Column("lead", Integer, nullable=False),
-    Column("anchor", Text),
-    Column("page", Integer),
-    Column("first_line", Integer),
-    Column("last_line", Integer),
+    Column("text_hash", TEXT, nullable=False, index=True),
+    Column("span_start", INTEGER, nullable=False),
+    Column("span_end", INTEGER, nullable=False),
+    Column("lead", INTEGER, nullable=False),
+    Column("anchor", TEXT),
+    Column("page", INTEGER),
+    Column("first_line", INTEGER),
+    Column("last_line", INTEGER),
     Column("headings", JSON, nullable=False),
     Column("phrases", JSON, nullable=False),
-    Column("context", Text, nullable=False),
-    Column("context_line", Text),  # the chat model's, where the setting asks for one
-    Column("text", Text, nullable=False),
-    Column("markdown", Text),  # none where it is the same as the text
+    Column("context", TEXT, nullable=False),
+    Column("context_line", TEXT),  # the chat model's, where the setting asks for one
+    Column("text", TEXT, nullable=False),
+    Column("markdown", TEXT),  # none where it is the same as the text
 )
 links = Table(
     "links",
     metadata,
     _owner("passage_id", "passages"),
-    Column("target", Text, nullable=False),
-    Column("label", Text, nullable=False),
+    Column("target", TEXT, nullable=False),
+    Column("label", TEXT, nullable=False),
 )
 vectors = Table(
     "vectors",
     metadata,
-    Column("embedder", Text, primary_key=True),
-    Column("text_hash", Text, primary_key=True),
+    Column("embedder", TEXT, primary_key=True),
+    Column("text_hash", TEXT, primary_key=True),
     Column("vector", LargeBinary, nullable=False),  # little-endian float16
 )
 data_tables = _numbered(
     "data_tables",
     _owner("document_id", "documents"),
-    Column("name", Text, nullable=False),
+    Column("name", TEXT, nullable=False),
     Column("fields", JSON, nullable=False),
-    Column("row_count", Integer, nullable=False),
+    Column("row_count", INTEGER, nullable=False),
 )
 data_rows = Table(
     "data_rows",
     metadata,
     _owner("table_id", "data_tables", key=True, index=False),
-    Column("position", Integer, primary_key=True),
+    Column("position", INTEGER, primary_key=True),
     Column("cells", JSON, nullable=False),
 )
 changes = _numbered(
     "changes",
-    Column("document_id", Integer, nullable=False),  # no foreign key: it outlives the document
-    Column("kind", Text, nullable=False),
+    Column("document_id", INTEGER, nullable=False),  # no foreign key: it outlives the document
+    Column("kind", TEXT, nullable=False),
     Column("at", Moment, nullable=False),
 )
 
@@ -212,22 +195,22 @@ changes = _numbered(
 runs = Table(
     "runs",
     metadata,
-    Column("id", Text, primary_key=True),
-    Column("session", Text, nullable=False, index=True),
-    Column("user_name", Text, nullable=False),
-    Column("question", Text, nullable=False),
-    Column("status", Text, nullable=False),  # running, or the answer's
+    Column("id", TEXT, primary_key=True),
+    Column("session", TEXT, nullable=False, index=True),
+    Column("user_name", TEXT, nullable=False),
+    Column("question", TEXT, nullable=False),
+    Column("status", TEXT, nullable=False),  # running, or the answer's
     Column("started_at", Moment, nullable=False, index=True),
     Column("by_agent", Boolean, nullable=False, server_default=false()),
     Column("risk", Float),
-    Column("checked_to", Integer),  # the last revision that it has met; none if that is not known
+    Column("checked_to", INTEGER),  # the last revision that it has met; none if that is not known
 )
 events = Table(
     "events",
     metadata,
     _owner("run_id", "runs", key=True, index=False),
-    Column("position", Integer, primary_key=True),
-    Column("type", Text, nullable=False),
+    Column("position", INTEGER, primary_key=True),
+    Column("type", TEXT, nullable=False),
     Column("at", Moment, nullable=False),
     Column("payload", JSON, nullable=False),
 )
@@ -241,12 +224,12 @@ citations = Table(
     "citations",
     metadata,
     _owner("run_id", "runs", key=True, index=False),
-    Column("n", Integer, primary_key=True),
-    Column("kind", Text, nullable=False),
-    Column("uri", Text, nullable=False),
+    Column("n", INTEGER, primary_key=True),
+    Column("kind", TEXT, nullable=False),
+    Column("uri", TEXT, nullable=False),
     Column("version_id", ForeignKey("versions.id", ondelete="CASCADE"), index=True),
-    Column("span_start", Integer),
-    Column("span_end", Integer),
+    Column("span_start", INTEGER),
+    Column("span_end", INTEGER),
 )
 stale_answers = Table(
     "stale_answers",
@@ -258,9 +241,9 @@ gaps = Table(
     "gaps",
     metadata,
     _owner("run_id", "runs", key=True, index=False),
-    Column("question", Text, nullable=False),  # as it stands alone
-    Column("reason", Text, nullable=False),
-    Column("tries", Integer, nullable=False),
+    Column("question", TEXT, nullable=False),  # as it stands alone
+    Column("reason", TEXT, nullable=False),
+    Column("tries", INTEGER, nullable=False),
     Column("tried_at", Moment),  # when the sources were last searched for it
     Column("asked_at", Moment, nullable=False),  # last, by anyone
     Column("closed_by", ForeignKey("runs.id", ondelete="SET NULL"), index=True),
@@ -271,18 +254,18 @@ gaps = Table(
 feedback = _numbered(
     "feedback",
     _owner("run_id", "runs"),
-    Column("user_name", Text, nullable=False),
-    Column("rating", Integer, nullable=False),
-    Column("comment", Text),
-    Column("preferred_uri", Text),
+    Column("user_name", TEXT, nullable=False),
+    Column("rating", INTEGER, nullable=False),
+    Column("comment", TEXT),
+    Column("preferred_uri", TEXT),
     Column("at", Moment, nullable=False),
     Column("is_set_aside", Boolean, nullable=False, server_default=false()),  # its lesson was rolled back
 )
 lessons = _numbered(
     "lessons",
-    Column("status", Text, nullable=False),
-    Column("feedback_to", Integer, nullable=False),  # the last rating that it has met
-    Column("embedder", Text, nullable=False),
+    Column("status", TEXT, nullable=False),
+    Column("feedback_to", INTEGER, nullable=False),  # the last rating that it has met
+    Column("embedder", TEXT, nullable=False),
     Column("replay", JSON, nullable=False),
     Column("at", Moment, nullable=False),
 )
@@ -297,17 +280,17 @@ adjustments = Table(  # what one lesson takes from one rating
 skills = _numbered(
     "skills",
     _owner("run_id", "runs"),
-    Column("question", Text, nullable=False),
+    Column("question", TEXT, nullable=False),
     Column("plan", JSON, nullable=False),
-    Column("uses", Integer, nullable=False),
+    Column("uses", INTEGER, nullable=False),
 )
 memories = _numbered(
     "memories",
-    Column("user_name", Text, nullable=False, index=True),
-    Column("kind", Text, nullable=False),
-    Column("text", Text, nullable=False),
+    Column("user_name", TEXT, nullable=False, index=True),
+    Column("kind", TEXT, nullable=False),
+    Column("text", TEXT, nullable=False),
     Column("at", Moment, nullable=False),
-    Column("about", Text, nullable=False, server_default=""),
+    Column("about", TEXT, nullable=False, server_default=""),
 )
 
 # What the agent has set out to do.
@@ -315,30 +298,30 @@ memories = _numbered(
 goals = Table(
     "goals",
     metadata,
-    Column("id", Text, primary_key=True),
-    Column("kind", Text, nullable=False),
-    Column("subject", Text, nullable=False),
-    Column("key", Text, unique=True),  # while one of the agent's own is open, so that it is set only once
+    Column("id", TEXT, primary_key=True),
+    Column("kind", TEXT, nullable=False),
+    Column("subject", TEXT, nullable=False),
+    Column("key", TEXT, unique=True),  # while one of the agent's own is open, so that it is set only once
     Column("source_id", ForeignKey("sources.id", ondelete="CASCADE"), index=True),
     Column("run_id", ForeignKey("runs.id", ondelete="CASCADE"), index=True),
     Column("set_by_agent", Boolean, nullable=False),
-    Column("priority", Integer, nullable=False),
-    Column("status", Text, nullable=False, index=True),
-    Column("state", Text, nullable=False),
-    Column("failures", Integer, nullable=False),
+    Column("priority", INTEGER, nullable=False),
+    Column("status", TEXT, nullable=False, index=True),
+    Column("state", TEXT, nullable=False),
+    Column("failures", INTEGER, nullable=False),
     Column("due_at", Moment, nullable=False),
     Column("moved_at", Moment, nullable=False, index=True),
     Column("plan", JSON, nullable=False),
-    Column("outcome", Text, nullable=False),
-    Column("reflection", Text, nullable=False),
+    Column("outcome", TEXT, nullable=False),
+    Column("reflection", TEXT, nullable=False),
 )
 transitions = _numbered(
     "transitions",
     _owner("goal_id", "goals"),
-    Column("state", Text, nullable=False),
+    Column("state", TEXT, nullable=False),
     Column("at", Moment, nullable=False),
     Column("seconds", Float),
-    Column("cause", Text),
+    Column("cause", TEXT),
 )
 
 # What a shared library needs.
@@ -346,17 +329,17 @@ transitions = _numbered(
 tokens = Table(
     "tokens",
     metadata,
-    Column("id", Text, primary_key=True),
-    Column("digest", Text, nullable=False, unique=True),
-    Column("user_name", Text, nullable=False),
+    Column("id", TEXT, primary_key=True),
+    Column("digest", TEXT, nullable=False, unique=True),
+    Column("user_name", TEXT, nullable=False),
     Column("groups", JSON, nullable=False),
-    Column("role", Text, nullable=False),
+    Column("role", TEXT, nullable=False),
     Column("created_at", Moment, nullable=False),
     Column("revoked_at", Moment),
 )
 alerts = _numbered(
     "alerts",
-    Column("kind", Text, nullable=False),
+    Column("kind", TEXT, nullable=False),
     Column("at", Moment, nullable=False),
     Column("value", Float, nullable=False),
     Column("usual", Float, nullable=False),

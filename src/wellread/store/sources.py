@@ -16,7 +16,7 @@ from wellread.store import failures, schedule
 from wellread.store.access import groups_above, may_see, may_see_source
 from wellread.store.resources import with_tuples
 from wellread.store.schedule import Timing, Watched
-from wellread.store.schema import documents, holdings, resources, source_groups, sources
+from wellread.store.schema import documents, holdings, properties, resources, source_groups, sources
 
 RESUME_WITHIN = timedelta(days=1)  # after that, what an interrupted reading stored is asked for again
 STALLED_AFTER = timedelta(minutes=15)  # longer than any one file takes
@@ -105,6 +105,17 @@ def set_groups(db: Connection, source_id: int, groups: Collection[str]) -> None:
 
 def set_furniture(db: Connection, source_id: int, furniture: frozenset[str]) -> None:
     db.execute(update(sources).where(sources.c.id == source_id).values(furniture=sorted(furniture)))
+
+
+def is_furniture_due(db: Connection, source_id: int) -> bool:
+    """Whether pages have been stored that its furniture has not been learnt from, or taken out of."""
+    return bool(db.scalar(select(exists().where(properties.c.name == f"furniture_due {source_id}"))))
+
+
+def set_furniture_due(db: Connection, source_id: int, is_due: bool) -> None:
+    db.execute(delete(properties).where(properties.c.name == (name := f"furniture_due {source_id}")))
+    if is_due:
+        db.execute(insert(properties).values(name=name, value=""))
 
 
 def drop_if_empty(db: Connection, source_id: int) -> None:

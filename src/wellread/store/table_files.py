@@ -11,31 +11,43 @@ from wellread.core.errors import StorageError
 from wellread.store import tables
 from wellread.store.catalog import Catalog
 
-FOLDER = "indexes/tables"
+FOLDER = "tables"
 _SQL_TYPES = {"integer": "INTEGER", "real": "REAL", "boolean": "INTEGER"}
 
 
-def path(home: Path, version: int) -> Path:
-    return home / FOLDER / f"{version}.sqlite"
+def path(catalog: Catalog, digest: str) -> Path:
+    return catalog.indexes / FOLDER / f"{digest}.sqlite"
 
 
-def catch_up(catalog: Catalog, afresh: bool = False) -> None:
-    """Each file is named for the version that it was made from, and so never needs changing."""
-    folder = catalog.home / FOLDER
+def catch_up(catalog: Catalog, afresh: bool = False) -> int:
+    """Returns how many files there then are. Each is named for its content, and so never needs changing."""
+    folder = catalog.indexes / FOLDER
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(f"{folder}.lock"), catalog.read() as db:
-            wanted = {path(catalog.home, version): holder for version, holder in tables.holders(db).items()}
+            wanted = {path(catalog, digest): holder for digest, holder in tables.holders(db).items()}
             for file in folder.iterdir():
                 if afresh or file not in wanted:
                     file.unlink()
             for file, document_id in wanted.items():
                 if not file.exists():
                     _materialise(db, document_id, file)
+        return len(wanted)
     except (OSError, sqlite3.OperationalError) as error:
         raise StorageError(
             f"Cannot write tables to {folder} ({error}); if the disk is full, free some space."
         ) from error
+
+
+def are_sound(catalog: Catalog) -> bool:
+    try:
+        for file in (catalog.indexes / FOLDER).glob("*.sqlite"):
+            with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as db:
+                if db.execute("PRAGMA quick_check").fetchone() != ("ok",) or not file.stat().st_size:
+                    return False
+    except (OSError, sqlite3.Error):
+        return False
+    return True
 
 
 def _materialise(db: Connection, document_id: int, target: Path) -> None:

@@ -29,6 +29,7 @@ class HeldTable:
     title: str
     format: str
     fetched_at: datetime
+    digest: str
 
 
 def write(db: Connection, document_id: int, tables: Sequence[Table]) -> None:
@@ -59,14 +60,14 @@ def read(db: Connection, document_id: int) -> Iterator[tuple[StoredTable, Iterat
 
 
 def visible(db: Connection, user: User, filters: Filters) -> list[HeldTable]:
-    about = (versions.c[name] for name in ("title", "format", "fetched_at"))
+    about = (versions.c[name] for name in ("title", "format", "fetched_at", "digest"))
     held = select(data_tables, documents.c.version_id, documents.c.uri, *about).select_from(
         data_tables.join(documents).join(versions, versions.c.id == documents.c.version_id)
     )
     held = held.where(may_see(user, documents.c.id), *filters.conditions()).order_by(data_tables.c.id)
     taken: dict[int, set[str]] = defaultdict(set)
     return [
-        HeldTable(_stored(row), free_name(row.name, taken[row.version_id]), *row[-5:])
+        HeldTable(_stored(row), free_name(row.name, taken[row.version_id]), *row[-6:])
         for row in db.execute(held)
     ]
 
@@ -79,10 +80,11 @@ def free_name(name: str, taken: set[str]) -> str:
     return name
 
 
-def holders(db: Connection) -> dict[int, int]:
-    """The documents that have tables, by their current version."""
-    rows = db.execute(select(documents.c.version_id, documents.c.id).join(data_tables).distinct())
-    return {row.version_id: row.id for row in rows}
+def holders(db: Connection) -> dict[str, int]:
+    """The documents that have tables, by the digest of their current version."""
+    current = documents.join(data_tables).join(versions, versions.c.id == documents.c.version_id)
+    rows = db.execute(select(versions.c.digest, documents.c.id).select_from(current).distinct())
+    return {row.digest: row.id for row in rows}
 
 
 def _stored(row: Row[*tuple[Any, ...]]) -> StoredTable:

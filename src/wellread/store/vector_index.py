@@ -1,121 +1,49 @@
-"""The vector index, following the change log. Its folder can be deleted at any time."""
+"""What search asks of a vector index: files in the home, or pgvector for a shared catalog."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection
 
-from wellread.core.errors import StorageError
-from wellread.store import changes, locks, vectors
 from wellread.store.access import Scope
-from wellread.store.catalog import BUSY_SECONDS, Catalog
-from wellread.store.changes import ALL_CHANGES
-from wellread.store.vector_files import Manifest, Snapshot, Writer
-from wellread.store.vector_search import nearest
+from wellread.store.catalog import Catalog
 
-FOLDER = "indexes/vectors-1"  # raise the number when the files or the codes change
-GONE_SHARE = 0.2  # rows of deleted passages are still scanned, and only a rebuild clears them
-PATIENCE_SECONDS = 1.0  # with another process's writing; enough for all but a rebuild
+if TYPE_CHECKING:
+    from wellread.store.shared.database import Postgres
+
+PATIENCE_SECONDS = 1.0  # of a search, with an index that is behind; enough for all but a rebuild
 
 
-class VectorIndex:
-    """Exact while that is fast, then by compressed codes with rescoring.
+class VectorIndex(Protocol):
+    """It follows the change log. One process at a time writes it, and the others search its last commit."""
 
-    One process at a time writes it. The others search its last commit.
-    """
-
-    def __init__(self, catalog: Catalog, embedder: str) -> None:
-        self._catalog = catalog
-        self._embedder = embedder
-        self._folder = catalog.home / FOLDER
-        self._lock = threading.Lock()
-        self._snapshot: Snapshot | None = None
-
-    def is_empty(self) -> bool:
-        return not self.catch_up()
+    def size(self) -> int:
+        """How many passages a search would find in it."""
 
     def search(self, query: NDArray[np.float32], limit: int, scope: Scope) -> dict[int, float]:
         """The nearest passages with their cosines, nearest first."""
-        if not ((snapshot := self._caught_up()) and snapshot.manifest.rows):
-            return {}
-        vectors.check_dimensions(self._embedder, snapshot.manifest.dimensions, len(query))
-        return nearest(snapshot, query, limit, scope)
 
     def rows(self, passage_ids: Sequence[int]) -> dict[int, NDArray[np.float32]]:
         """The vectors of those passages that have one."""
-        if not (snapshot := self._caught_up()):
-            return {}
-        places = snapshot.find(np.fromiter(passage_ids, np.int64))
-        return dict(zip(snapshot.passage_ids[places].tolist(), snapshot.read(places), strict=True))
 
     def catch_up(self) -> int:
-        """Returns how many passages it then holds."""
-        snapshot = self._caught_up()
-        return snapshot.manifest.rows - snapshot.manifest.gone if snapshot else 0
+        """However long that takes. Returns how many passages it then holds."""
 
-    def rebuild(self) -> None:
-        """Only this erases the vectors of deleted passages from the disk."""
-        with self._lock, self._writing(BUSY_SECONDS) as ours:
-            if not ours:
-                raise locks.busy(self._folder)
-            self._snapshot = self._write(None)
+    def shed(self) -> None:
+        """Erase the vectors of deleted passages."""
 
-    def _caught_up(self) -> Snapshot | None:
-        with self._lock:
-            with self._catalog.read() as db:
-                latest = changes.latest(db, ALL_CHANGES)
-            if not (self._snapshot and self._snapshot.manifest.mark == latest):
-                self._snapshot = self._last_commit()
-            if not (self._snapshot and self._snapshot.manifest.mark == latest):
-                # With no commit at all to fall back on, the other writer is worth a long wait.
-                with self._writing(PATIENCE_SECONDS if self._snapshot else BUSY_SECONDS) as ours:
-                    if ours:
-                        self._snapshot = self._write(self._last_commit())
-            return self._snapshot
+    def is_sound(self) -> bool:
+        """Whether it holds what it takes itself to hold. It reads all of it."""
 
-    def _last_commit(self) -> Snapshot | None:
-        return Snapshot.open(self._folder, self._embedder)
+    def rebuild(self) -> None: ...
 
-    @contextmanager
-    def _writing(self, wait: float) -> Iterator[bool]:
-        try:
-            with locks.turn_to_write(self._folder, wait) as ours:
-                yield ours
-        except OSError as error:
-            raise StorageError(
-                f"Cannot write the vector index in {self._folder} ({error.strerror or error}); "
-                "check its permissions and the disk's free space."
-            ) from error
 
-    def _write(self, last: Snapshot | None) -> Snapshot:
-        with self._catalog.read() as db:
-            latest = changes.latest(db, ALL_CHANGES)
-            if last and last.manifest.mark == latest:
-                return last
-            if not (writer := last and self._amended(db, last)):
-                writer = Writer(self._folder, Manifest(self._embedder))
-                for matrix in vectors.load(db, self._embedder):
-                    writer.add(matrix)
-        return writer.commit(latest)
+def open_vector_index(catalog: Catalog, embedder: str) -> VectorIndex:
+    if catalog.is_shared:
+        from wellread.store.shared.vector_index import SharedVectorIndex
 
-    def _amended(self, db: Connection, last: Snapshot) -> Writer | None:
-        """A writer that has the changes since `last`, unless it is better to start afresh."""
-        changed = changes.since(db, last.manifest.mark, ALL_CHANGES)
-        if changed is None:
-            return None
-        # A long document is embedded in many steps, and each must add only its own rows.
-        present = vectors.stamps(db, self._embedder, changed)
-        places = np.flatnonzero(np.isin(last.document_ids, changed) & last.alive)
-        held = dict(zip(last.stamps[places].tolist(), places.tolist(), strict=True))
-        gone = np.array([place for stamp, place in held.items() if stamp not in present], np.intp)
-        new = sorted(passage_id for stamp, passage_id in present.items() if stamp not in held)
-        if last.manifest.gone + len(gone) > GONE_SHARE * last.manifest.rows:
-            return None
-        writer = Writer(self._folder, last.manifest)
-        writer.drop(gone)
-        for matrix in vectors.load(db, self._embedder, new):
-            writer.add(matrix)
-        return writer
+        return SharedVectorIndex(cast("Postgres", catalog.database), embedder)
+    from wellread.store.local_vector_index import LocalVectorIndex
+
+    return LocalVectorIndex(catalog, embedder)

@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, 
 
 from wellread.core.errors import ModelError
 from wellread.core.users import User
-from wellread.store import changes
+from wellread.store import changes, schema
 from wellread.store.access import may_see
-from wellread.store.batches import batches
+from wellread.store.batches import batches, streamed
 from wellread.store.schema import documents, passages, properties, vectors
 
 _STORED = np.dtype("<f2")  # its rounding is far below the int8 embedder's own
@@ -74,10 +74,16 @@ def count_unembedded(db: Connection, embedder: str, user: User, after: int = 0) 
     return db.execute(select(func.count()).select_from(passages).where(waiting)).scalar_one()
 
 
+def count_changed(db: Connection, after: int) -> int:
+    """How many passages are in the documents that the log names after that change."""
+    changed = select(schema.changes.c.document_id).where(schema.changes.c.id > after)
+    return db.execute(select(func.count()).where(passages.c.document_id.in_(changed))).scalar_one()
+
+
 def save(db: Connection, embedder: str, text_hashes: Sequence[str], rows: NDArray[np.float32]) -> None:
     """Texts that have left the library meanwhile are passed over."""
-    if stored := db.scalar(select(vectors.c.vector).where(vectors.c.embedder == embedder).limit(1)):
-        check_dimensions(embedder, len(stored) // _STORED.itemsize, rows.shape[1])
+    if stored := dimensions(db, embedder):
+        check_dimensions(embedder, stored, rows.shape[1])
     its_own = (vectors.c.embedder == embedder) & vectors.c.text_hash.in_(text_hashes)
     db.execute(delete(vectors).where(its_own))  # another process may have embedded them meanwhile
     users = db.execute(
@@ -92,6 +98,12 @@ def save(db: Connection, embedder: str, text_hashes: Sequence[str], rows: NDArra
     if new:
         db.execute(insert(vectors), new)
         changes.log(db, "embedded", sorted({user.document_id for user in users}))
+
+
+def dimensions(db: Connection, embedder: str) -> int:
+    """0 until there is a vector."""
+    first = db.scalar(select(vectors.c.vector).where(vectors.c.embedder == embedder).limit(1))
+    return len(first or b"") // _STORED.itemsize
 
 
 def check_dimensions(embedder: str, stored: int, given: int) -> None:
@@ -143,7 +155,7 @@ def load(db: Connection, embedder: str, passage_ids: Sequence[int] | None = None
         passages.c.id
     )
     some = (every.where(passages.c.id.in_(batch)) for batch in batches(passage_ids or ()))
-    for query in [every] if passage_ids is None else some:
+    for query in [streamed(every)] if passage_ids is None else some:
         for part in db.execute(query).partitions(_ROWS_PER_LOAD):
             if found := [row for row in part if row[-1] is not None]:
                 ids, owners, hashes, blobs = zip(*found, strict=True)

@@ -52,7 +52,7 @@ def refresh(means: Means, chosen: Sequence[Source]) -> AddReport:
     reports, read = [], 0
     for source in chosen:
         work, course = Refresh(means, source.id, is_thorough=True), means.course(uuid.uuid4().hex)
-        with lifecycle.claim(means.catalog.home, course.goal_id):
+        with lifecycle.claim(means.catalog, course.goal_id):
             course.set_by_user(Aim("refresh", source.uri, PRIORITIES["answer"], source.id))
             try:
                 pursue(work, course, Allowance(), None)
@@ -60,7 +60,7 @@ def refresh(means: Means, chosen: Sequence[Source]) -> AddReport:
             except NothingAdded as error:
                 work.report = error.report
             finally:
-                lifecycle.discard_lock(means.catalog.home, course.goal_id)
+                lifecycle.discard_lock(means.catalog, course.goal_id)
         reports.append(work.report)
     if chosen and not read:
         raise NothingAdded(together(reports))
@@ -70,12 +70,13 @@ def refresh(means: Means, chosen: Sequence[Source]) -> AddReport:
 def _due(means: Means) -> list[Open]:
     agenda.set_goals(means)
     with means.catalog.read() as db:
-        return [goal for goal in goals.still_open(db, OWNER) if goal.set_by_agent and goal.due_at <= now()]
+        due = [goal for goal in goals.still_open(db, OWNER) if goal.set_by_agent and goal.due_at <= now()]
+    return [goal for goal in due if not (goal.aim.source_id and means.is_elsewhere(goal.aim.subject))]
 
 
 def _attempt(means: Means, goal_id: str, allowance: Allowance) -> bool:
     """False if another process has it, or has had it meanwhile."""
-    with lifecycle.claim(means.catalog.home, goal_id) as is_mine:
+    with lifecycle.claim(means.catalog, goal_id) as is_mine:
         if not is_mine:
             return False
         goal = _as_it_stands(means, goal_id)
@@ -83,7 +84,7 @@ def _attempt(means: Means, goal_id: str, allowance: Allowance) -> bool:
             assert goal
             _pursue(means, goal, allowance)
         if _as_it_stands(means, goal_id) is None:
-            lifecycle.discard_lock(means.catalog.home, goal_id)
+            lifecycle.discard_lock(means.catalog, goal_id)
         return is_due
 
 
@@ -116,7 +117,7 @@ def _note_kills(means: Means) -> None:
     with means.catalog.read() as db:
         begun = [goal.id for goal in goals.still_open(db, OWNER) if goal.state in AT_WORK]
     for goal_id in begun:
-        with lifecycle.claim(means.catalog.home, goal_id, 0) as is_abandoned:
+        with lifecycle.claim(means.catalog, goal_id, 0) as is_abandoned:
             if not (is_abandoned and (goal := _as_it_stands(means, goal_id)) and goal.state in AT_WORK):
                 continue
             due_at = now() + lifecycle.backoff(goal.failures) * (goal.failures >= MOST_FAILURES)
@@ -124,4 +125,4 @@ def _note_kills(means: Means) -> None:
                 goals.note_kill(db, goal_id, now(), due_at=due_at)
                 if not goal.set_by_agent:
                     goals.move(db, goal_id, "IDLE", now(), status="failed")
-                    lifecycle.discard_lock(means.catalog.home, goal_id)
+                    lifecycle.discard_lock(means.catalog, goal_id)

@@ -42,6 +42,9 @@ def watch(means: Means, allowance: Callable[[], Allowance], stop: threading.Even
 class _Folders:
     def __init__(self, means: Means) -> None:
         self._catalog, self._settings = means.catalog, means.settings
+        self._is_elsewhere = means.is_elsewhere
+        self._noted: dict[int, str] = {}
+        """Replicas that each have a copy of a folder give it other signatures, and must not take turns."""
         self._seen: dict[int, tuple[str, int]] = {}
         """Each one's last signature, and for how many listings it has differed from the stored one."""
 
@@ -50,14 +53,16 @@ class _Folders:
         with self._catalog.read() as db:
             local = [each for each in sources.every(db, OWNER) if each.kind in ("file", "folder")]
         has_changed = False
-        for source in local:
+        for source in (each for each in local if not self._is_elsewhere(each.uri)):
             signature = crawl.signature(source.uri, source.options, convert.wants, self._settings)
             last, waited = self._seen.get(source.id, ("", 0))
-            if signature == source.signature:
-                waited = -1
+            if signature == source.signature or (
+                self._catalog.is_shared and signature == self._noted.get(source.id)
+            ):
+                self._noted[source.id], waited = signature, -1
             elif signature == last or waited >= MOST_LISTINGS:
                 with self._catalog.write() as db:
                     schedule.note_signature(db, source.id, signature)
-                has_changed, waited = True, -1
+                self._noted[source.id], has_changed, waited = signature, True, -1
             self._seen[source.id] = signature, waited + 1
         return has_changed

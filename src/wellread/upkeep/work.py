@@ -1,5 +1,6 @@
 """What every goal's work is made of, and how it is taken through the lifecycle."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -9,6 +10,7 @@ from wellread.agent.judge import Judge
 from wellread.core.limits import Allowance
 from wellread.core.settings import Settings
 from wellread.core.users import User
+from wellread.crawl.spelling import local_path
 from wellread.ingest.pipeline import Pipeline
 from wellread.lifecycle import Course, Write
 from wellread.runner import Runner
@@ -30,6 +32,10 @@ class Means:
     def usual(self) -> timedelta:
         """The interval between readings, before anything is known."""
         return timedelta(self.settings.refresh_days)
+
+    def is_elsewhere(self, uri: str) -> bool:
+        """A path that this replica lacks is left to one that has it."""
+        return self.catalog.is_shared and uri.startswith("file:") and not os.path.lexists(local_path(uri))
 
     def course(self, goal_id: str) -> Course:
         def save(write: Write) -> None:

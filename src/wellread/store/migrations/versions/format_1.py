@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from wellread.store.columns import INTEGER, TEXT
+
 revision = "1"
 down_revision = None
 
@@ -10,20 +12,20 @@ down_revision = None
 def upgrade() -> None:
     op.create_table(
         "changes",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("document_id", INTEGER, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_changes"),
         sqlite_autoincrement=True,
     )
     op.create_table(
         "documents",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("uri", sa.Text(), nullable=False),
-        sa.Column("record_id", sa.Text()),
-        sa.Column("version_id", sa.Integer()),
-        sa.Column("cutting", sa.Text()),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("uri", TEXT, nullable=False),
+        sa.Column("record_id", TEXT),
+        sa.Column("version_id", INTEGER),
+        sa.Column("cutting", TEXT),
         sa.PrimaryKeyConstraint("id", name="pk_documents"),
         sa.UniqueConstraint("uri", name="uq_documents_uri"),
         sqlite_autoincrement=True,
@@ -31,22 +33,22 @@ def upgrade() -> None:
     op.create_index("ix_documents_version_id", "documents", ["version_id"])
     op.create_table(
         "goals",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
         sa.Column("subject", sa.JSON(), nullable=False),
         sa.Column("set_by_agent", sa.Boolean(), nullable=False),
-        sa.Column("priority", sa.Integer(), nullable=False),
-        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("priority", INTEGER, nullable=False),
+        sa.Column("state", TEXT, nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_goals"),
         sqlite_autoincrement=True,
     )
     op.create_table(
         "memories",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("user_name", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("user_name", TEXT, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
+        sa.Column("text", TEXT, nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_memories"),
         sqlite_autoincrement=True,
@@ -54,26 +56,26 @@ def upgrade() -> None:
     op.create_index("ix_memories_user_name", "memories", ["user_name"])
     op.create_table(
         "properties",
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("value", TEXT, nullable=False),
         sa.PrimaryKeyConstraint("name", name="pk_properties"),
     )
     op.create_table(
         "runs",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("session", sa.Text(), nullable=False),
-        sa.Column("user_name", sa.Text(), nullable=False),
-        sa.Column("question", sa.Text(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("session", TEXT, nullable=False),
+        sa.Column("user_name", TEXT, nullable=False),
+        sa.Column("question", TEXT, nullable=False),
+        sa.Column("status", TEXT, nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_runs"),
     )
     op.create_index("ix_runs_session", "runs", ["session"])
     op.create_table(
         "sources",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("uri", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("uri", TEXT, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
         sa.Column("options", sa.JSON(), nullable=False),
         sa.Column("furniture", sa.JSON(), nullable=False),
         sa.Column("added_at", sa.DateTime(), nullable=False),
@@ -85,18 +87,18 @@ def upgrade() -> None:
     )
     op.create_table(
         "vectors",
-        sa.Column("embedder", sa.Text(), nullable=False),
-        sa.Column("text_hash", sa.Text(), nullable=False),
+        sa.Column("embedder", TEXT, nullable=False),
+        sa.Column("text_hash", TEXT, nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("embedder", "text_hash", name="pk_vectors"),
     )
     op.create_table(
         "data_tables",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("document_id", INTEGER, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
         sa.Column("fields", sa.JSON(), nullable=False),
-        sa.Column("row_count", sa.Integer(), nullable=False),
+        sa.Column("row_count", INTEGER, nullable=False),
         sa.ForeignKeyConstraint(
             ["document_id"], ["documents.id"], name="fk_data_tables_document_id", ondelete="CASCADE"
         ),
@@ -106,9 +108,9 @@ def upgrade() -> None:
     op.create_index("ix_data_tables_document_id", "data_tables", ["document_id"])
     op.create_table(
         "events",
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("run_id", TEXT, nullable=False),
+        sa.Column("position", INTEGER, nullable=False),
+        sa.Column("type", TEXT, nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("payload", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_events_run_id", ondelete="CASCADE"),
@@ -116,12 +118,12 @@ def upgrade() -> None:
     )
     op.create_table(
         "feedback",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("user_name", sa.Text(), nullable=False),
-        sa.Column("rating", sa.Integer(), nullable=False),
-        sa.Column("comment", sa.Text()),
-        sa.Column("preferred_uri", sa.Text()),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("run_id", TEXT, nullable=False),
+        sa.Column("user_name", TEXT, nullable=False),
+        sa.Column("rating", INTEGER, nullable=False),
+        sa.Column("comment", TEXT),
+        sa.Column("preferred_uri", TEXT),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_feedback_run_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_feedback"),
@@ -130,22 +132,22 @@ def upgrade() -> None:
     op.create_index("ix_feedback_run_id", "feedback", ["run_id"])
     op.create_table(
         "passages",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=False),
-        sa.Column("text_hash", sa.Text(), nullable=False),
-        sa.Column("span_start", sa.Integer(), nullable=False),
-        sa.Column("span_end", sa.Integer(), nullable=False),
-        sa.Column("lead", sa.Integer(), nullable=False),
-        sa.Column("anchor", sa.Text()),
-        sa.Column("page", sa.Integer()),
-        sa.Column("first_line", sa.Integer()),
-        sa.Column("last_line", sa.Integer()),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("document_id", INTEGER, nullable=False),
+        sa.Column("text_hash", TEXT, nullable=False),
+        sa.Column("span_start", INTEGER, nullable=False),
+        sa.Column("span_end", INTEGER, nullable=False),
+        sa.Column("lead", INTEGER, nullable=False),
+        sa.Column("anchor", TEXT),
+        sa.Column("page", INTEGER),
+        sa.Column("first_line", INTEGER),
+        sa.Column("last_line", INTEGER),
         sa.Column("headings", sa.JSON(), nullable=False),
         sa.Column("phrases", sa.JSON(), nullable=False),
-        sa.Column("context", sa.Text(), nullable=False),
-        sa.Column("context_line", sa.Text()),
-        sa.Column("text", sa.Text(), nullable=False),
-        sa.Column("markdown", sa.Text()),
+        sa.Column("context", TEXT, nullable=False),
+        sa.Column("context_line", TEXT),
+        sa.Column("text", TEXT, nullable=False),
+        sa.Column("markdown", TEXT),
         sa.ForeignKeyConstraint(
             ["document_id"], ["documents.id"], name="fk_passages_document_id", ondelete="CASCADE"
         ),
@@ -156,12 +158,12 @@ def upgrade() -> None:
     op.create_index("ix_passages_text_hash", "passages", ["text_hash"])
     op.create_table(
         "resources",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("source_id", sa.Integer(), nullable=False),
-        sa.Column("uri", sa.Text(), nullable=False),
-        sa.Column("fingerprint", sa.Text()),
-        sa.Column("conversion", sa.Text()),
-        sa.Column("skipped", sa.Text()),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("source_id", INTEGER, nullable=False),
+        sa.Column("uri", TEXT, nullable=False),
+        sa.Column("fingerprint", TEXT),
+        sa.Column("conversion", TEXT),
+        sa.Column("skipped", TEXT),
         sa.Column("visit", sa.JSON()),
         sa.Column("checked_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -173,8 +175,8 @@ def upgrade() -> None:
     )
     op.create_table(
         "run_documents",
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", TEXT, nullable=False),
+        sa.Column("document_id", INTEGER, nullable=False),
         sa.ForeignKeyConstraint(
             ["document_id"], ["documents.id"], name="fk_run_documents_document_id", ondelete="CASCADE"
         ),
@@ -184,8 +186,8 @@ def upgrade() -> None:
     op.create_index("ix_run_documents_document_id", "run_documents", ["document_id"])
     op.create_table(
         "source_groups",
-        sa.Column("source_id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("source_id", INTEGER, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["source_id"], ["sources.id"], name="fk_source_groups_source_id", ondelete="CASCADE"
         ),
@@ -193,16 +195,16 @@ def upgrade() -> None:
     )
     op.create_table(
         "versions",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=False),
-        sa.Column("digest", sa.Text(), nullable=False),
-        sa.Column("title", sa.Text(), nullable=False),
-        sa.Column("format", sa.Text(), nullable=False),
-        sa.Column("language", sa.Text()),
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("document_id", INTEGER, nullable=False),
+        sa.Column("digest", TEXT, nullable=False),
+        sa.Column("title", TEXT, nullable=False),
+        sa.Column("format", TEXT, nullable=False),
+        sa.Column("language", TEXT),
         sa.Column("dated", sa.DateTime()),
-        sa.Column("first_line", sa.Integer()),
+        sa.Column("first_line", INTEGER),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
-        sa.Column("markdown", sa.Text(), nullable=False),
+        sa.Column("markdown", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["document_id"], ["documents.id"], name="fk_versions_document_id", ondelete="CASCADE"
         ),
@@ -212,13 +214,13 @@ def upgrade() -> None:
     op.create_index("ix_versions_document_id", "versions", ["document_id"])
     op.create_table(
         "citations",
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("n", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("uri", sa.Text(), nullable=False),
-        sa.Column("version_id", sa.Integer()),
-        sa.Column("span_start", sa.Integer()),
-        sa.Column("span_end", sa.Integer()),
+        sa.Column("run_id", TEXT, nullable=False),
+        sa.Column("n", INTEGER, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
+        sa.Column("uri", TEXT, nullable=False),
+        sa.Column("version_id", INTEGER),
+        sa.Column("span_start", INTEGER),
+        sa.Column("span_end", INTEGER),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_citations_run_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["version_id"], ["versions.id"], name="fk_citations_version_id", ondelete="CASCADE"
@@ -228,8 +230,8 @@ def upgrade() -> None:
     op.create_index("ix_citations_version_id", "citations", ["version_id"])
     op.create_table(
         "data_rows",
-        sa.Column("table_id", sa.Integer(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("table_id", INTEGER, nullable=False),
+        sa.Column("position", INTEGER, nullable=False),
         sa.Column("cells", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["table_id"], ["data_tables.id"], name="fk_data_rows_table_id", ondelete="CASCADE"
@@ -238,9 +240,9 @@ def upgrade() -> None:
     )
     op.create_table(
         "holdings",
-        sa.Column("source_id", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.Integer(), nullable=False),
-        sa.Column("resource_id", sa.Integer()),
+        sa.Column("source_id", INTEGER, nullable=False),
+        sa.Column("document_id", INTEGER, nullable=False),
+        sa.Column("resource_id", INTEGER),
         sa.ForeignKeyConstraint(
             ["document_id"], ["documents.id"], name="fk_holdings_document_id", ondelete="CASCADE"
         ),
@@ -254,9 +256,9 @@ def upgrade() -> None:
     op.create_index("ix_holdings_resource_id", "holdings", ["resource_id"])
     op.create_table(
         "links",
-        sa.Column("passage_id", sa.Integer(), nullable=False),
-        sa.Column("target", sa.Text(), nullable=False),
-        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("passage_id", INTEGER, nullable=False),
+        sa.Column("target", TEXT, nullable=False),
+        sa.Column("label", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["passage_id"], ["passages.id"], name="fk_links_passage_id", ondelete="CASCADE"
         ),

@@ -5,6 +5,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from wellread.store.columns import INTEGER, TEXT
+
 revision = "2"
 down_revision = "1"
 
@@ -15,36 +17,57 @@ def upgrade() -> None:
         for name, default in (("quiet", "0"), ("changes", "0"), ("changing", "0"), ("pace", "1")):
             op.add_column(table, sa.Column(name, sa.Float(), nullable=False, server_default=default))
     op.add_column("sources", sa.Column("called_at", sa.DateTime()))
-    op.add_column("sources", sa.Column("signature", sa.Text()))
+    op.add_column("sources", sa.Column("signature", TEXT))
     for table, name in (("resources", "fills_gap"), ("runs", "by_agent"), ("feedback", "is_set_aside")):
         op.add_column(table, sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("runs", sa.Column("risk", sa.Float()))
-    op.add_column("runs", sa.Column("checked_to", sa.Integer()))
-    op.add_column("memories", sa.Column("about", sa.Text(), nullable=False, server_default=""))
+    op.add_column("runs", sa.Column("checked_to", INTEGER))
+    op.add_column("memories", sa.Column("about", TEXT, nullable=False, server_default=""))
     _freshness()
     _learning()
     _goals()
     _sharing()
+    if op.get_bind().dialect.name == "postgresql":
+        _on_postgres()
+
+
+def _on_postgres() -> None:
+    """Its B-trees take no key of more than 2,704 bytes, which a URI or a session's name may have."""
+    for statement in (
+        "ALTER TABLE sources DROP CONSTRAINT uq_sources_uri, ADD EXCLUDE USING hash (uri WITH =)",
+        "ALTER TABLE documents DROP CONSTRAINT uq_documents_uri, ADD EXCLUDE USING hash (uri WITH =)",
+        "ALTER TABLE resources DROP CONSTRAINT uq_resources_source_id",
+        "CREATE UNIQUE INDEX uq_resources_source_id ON resources (source_id, md5(uri))",
+        "CREATE INDEX ix_resources_uri ON resources USING hash (uri)",
+        "ALTER TABLE failures DROP CONSTRAINT pk_failures, REPLICA IDENTITY FULL",
+        "CREATE UNIQUE INDEX uq_failures_source_id ON failures (source_id, md5(uri))",
+        "DROP INDEX ix_runs_session",
+        "CREATE INDEX ix_runs_session ON runs USING hash (session)",
+        # These two are derived, and in no archive.
+        "CREATE TABLE vector_index (embedder text, dimensions int, size bigint, change bigint, at text)",
+        "CREATE UNLOGGED TABLE rates (caller text PRIMARY KEY, spent_to float8 NOT NULL)",
+    ):
+        op.execute(statement)
 
 
 def _freshness() -> None:
     _table(
         "failures",
         ["source_id", "uri"],
-        *_needed(source_id=sa.Integer, uri=sa.Text, reason=sa.Text, is_given_up=sa.Boolean, at=sa.DateTime),
+        *_needed(source_id=INTEGER, uri=TEXT, reason=TEXT, is_given_up=sa.Boolean, at=sa.DateTime),
         _owner("failures", "source_id", "sources"),
     )
     _table(
         "revisions",
         None,
-        *_needed(document_id=sa.Integer, kind=sa.Text, title=sa.Text, sections=sa.JSON, at=sa.DateTime),
+        *_needed(document_id=INTEGER, kind=TEXT, title=TEXT, sections=sa.JSON, at=sa.DateTime),
         _owner("revisions", "document_id", "documents"),
         indexed=("document_id", "at"),
     )
     _table(
         "stale_answers",
         ["run_id"],
-        *_needed(run_id=sa.Text, claims=sa.JSON),
+        *_needed(run_id=TEXT, claims=sa.JSON),
         _owner("stale_answers", "run_id", "runs"),
     )
 
@@ -53,9 +76,9 @@ def _learning() -> None:
     _table(
         "gaps",
         ["run_id"],
-        *_needed(run_id=sa.Text, question=sa.Text, reason=sa.Text, tries=sa.Integer, asked_at=sa.DateTime),
+        *_needed(run_id=TEXT, question=TEXT, reason=TEXT, tries=INTEGER, asked_at=sa.DateTime),
         sa.Column("tried_at", sa.DateTime()),
-        sa.Column("closed_by", sa.Text()),
+        sa.Column("closed_by", TEXT),
         _owner("gaps", "run_id", "runs"),
         _owner("gaps", "closed_by", "runs", "SET NULL"),
         indexed=("closed_by",),
@@ -63,12 +86,12 @@ def _learning() -> None:
     _table(
         "lessons",
         None,
-        *_needed(status=sa.Text, feedback_to=sa.Integer, embedder=sa.Text, replay=sa.JSON, at=sa.DateTime),
+        *_needed(status=TEXT, feedback_to=INTEGER, embedder=TEXT, replay=sa.JSON, at=sa.DateTime),
     )
     _table(
         "adjustments",
         ["lesson_id", "feedback_id"],
-        *_needed(lesson_id=sa.Integer, feedback_id=sa.Integer, vector=sa.LargeBinary, votes=sa.JSON),
+        *_needed(lesson_id=INTEGER, feedback_id=INTEGER, vector=sa.LargeBinary, votes=sa.JSON),
         _owner("adjustments", "lesson_id", "lessons"),
         _owner("adjustments", "feedback_id", "feedback"),
         indexed=("feedback_id",),
@@ -76,7 +99,7 @@ def _learning() -> None:
     _table(
         "skills",
         None,
-        *_needed(run_id=sa.Text, question=sa.Text, plan=sa.JSON, uses=sa.Integer),
+        *_needed(run_id=TEXT, question=TEXT, plan=sa.JSON, uses=INTEGER),
         _owner("skills", "run_id", "runs"),
         indexed=("run_id",),
     )
@@ -87,14 +110,12 @@ def _goals() -> None:
     _table(
         "goals",
         ["id"],
-        *_needed(id=sa.Text, kind=sa.Text, subject=sa.Text, set_by_agent=sa.Boolean, priority=sa.Integer),
-        *_needed(
-            status=sa.Text, state=sa.Text, failures=sa.Integer, due_at=sa.DateTime, moved_at=sa.DateTime
-        ),
-        *_needed(plan=sa.JSON, outcome=sa.Text, reflection=sa.Text),
-        sa.Column("key", sa.Text()),
-        sa.Column("source_id", sa.Integer()),
-        sa.Column("run_id", sa.Text()),
+        *_needed(id=TEXT, kind=TEXT, subject=TEXT, set_by_agent=sa.Boolean, priority=INTEGER),
+        *_needed(status=TEXT, state=TEXT, failures=INTEGER, due_at=sa.DateTime, moved_at=sa.DateTime),
+        *_needed(plan=sa.JSON, outcome=TEXT, reflection=TEXT),
+        sa.Column("key", TEXT),
+        sa.Column("source_id", INTEGER),
+        sa.Column("run_id", TEXT),
         sa.UniqueConstraint("key", name="uq_goals_key"),
         _owner("goals", "source_id", "sources"),
         _owner("goals", "run_id", "runs"),
@@ -103,9 +124,9 @@ def _goals() -> None:
     _table(
         "transitions",
         None,
-        *_needed(goal_id=sa.Text, state=sa.Text, at=sa.DateTime),
+        *_needed(goal_id=TEXT, state=TEXT, at=sa.DateTime),
         sa.Column("seconds", sa.Float()),
-        sa.Column("cause", sa.Text()),
+        sa.Column("cause", TEXT),
         _owner("transitions", "goal_id", "goals"),
         indexed=("goal_id",),
     )
@@ -116,7 +137,7 @@ def _sharing() -> None:
     _table(
         "tokens",
         ["id"],
-        *_needed(id=sa.Text, digest=sa.Text, user_name=sa.Text, groups=sa.JSON, role=sa.Text),
+        *_needed(id=TEXT, digest=TEXT, user_name=TEXT, groups=sa.JSON, role=TEXT),
         *_needed(created_at=sa.DateTime),
         sa.Column("revoked_at", sa.DateTime()),
         sa.UniqueConstraint("digest", name="uq_tokens_digest"),
@@ -124,13 +145,13 @@ def _sharing() -> None:
     _table(
         "alerts",
         None,
-        *_needed(kind=sa.Text, at=sa.DateTime, value=sa.Float, usual=sa.Float, is_sent=sa.Boolean),
+        *_needed(kind=TEXT, at=sa.DateTime, value=sa.Float, usual=sa.Float, is_sent=sa.Boolean),
     )
 
 
 def _table(name: str, key: list[str] | None, *parts: Any, indexed: tuple[str, ...] = ()) -> None:
     """Without a key, its rows are numbered."""
-    number = [] if key else _needed(id=sa.Integer)
+    number = [] if key else _needed(id=INTEGER)
     primary = sa.PrimaryKeyConstraint(*key or ["id"], name=f"pk_{name}")
     op.create_table(name, *number, *parts, primary, sqlite_autoincrement=not key)
     for column in indexed:
@@ -138,7 +159,7 @@ def _table(name: str, key: list[str] | None, *parts: Any, indexed: tuple[str, ..
 
 
 def _needed(**types: Any) -> list[sa.Column[Any]]:
-    return [sa.Column(name, kind(), nullable=False) for name, kind in types.items()]
+    return [sa.Column(name, kind, nullable=False) for name, kind in types.items()]
 
 
 def _owner(table: str, column: str, owner: str, when_gone: str = "CASCADE") -> sa.ForeignKeyConstraint:
