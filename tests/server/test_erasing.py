@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from tests.server.serving import LEAVE, ask, finished, ok, refusal
 from wellread import User
 from wellread.core import clock
@@ -17,6 +19,7 @@ def leave_traces(http, word):
     finished(http, http.post("/v1/pieces", json={"topic": f"Leave in {word}"}))
 
 
+@pytest.mark.backends("sqlite")
 def test_an_erased_user_leaves_nothing_on_the_disk(served):
     admin, ada, bo = served.signed_in("al", role="admin"), served.signed_in("adalind"), served.signed_in("bo")
     leave_traces(ada, "quince")

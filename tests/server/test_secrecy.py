@@ -173,6 +173,7 @@ def ways_that_tell(planted, name, **rights):
     }
 
 
+@pytest.mark.backends
 def test_no_way_in_shows_a_trace_of_another_groups_secret(planted):
     assert ways_that_tell(planted, "eve", groups="sales") == set()
     assert "48213" in planted.ada.get("/v1/memory").text

@@ -99,6 +99,7 @@ def test_a_user_cannot_query_a_table_that_they_may_not_see(library, folder):
         tables_of(library, User("guest")).run("SELECT Salary FROM pay")
 
 
+@pytest.mark.backends("sqlite")
 def test_a_catalog_cannot_be_added_as_a_table(library, open_library, folder):
     library.add(folder(FILES))
     with pytest.raises(SourceError, match="a wellread catalog"):
@@ -111,6 +112,7 @@ def test_namesakes_are_told_apart_by_their_files(library, tmp_path):
     assert tables_of(library).run(both).values == ("6",)
 
 
+@pytest.mark.backends("sqlite")
 def test_derived_files_that_were_deleted_are_made_again(shop, library):
     shutil.rmtree(library.home / "indexes/tables")
     assert shop.run("SELECT COUNT(*) FROM suppliers").values == ("2",)

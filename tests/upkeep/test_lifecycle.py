@@ -43,6 +43,7 @@ def held(library, site, publish):
     let_go.set()
 
 
+@pytest.mark.backends("sqlite")
 def test_a_question_is_a_goal_with_its_plan_outcome_reflection_and_times(library, folder):
     library.add(folder({"pool.md": GUIDE}))
     answer = library.ask(QUESTION)
@@ -51,7 +52,7 @@ def test_a_question_is_a_goal_with_its_plan_outcome_reflection_and_times(library
     assert (states(goal), goal.status, goal.outcome) == (WHOLE_WAY, "done", "answered")
     assert (goal.plan[0], goal.reflection[:16]) == ("Use search", "Claims borne out")
     assert [each.seconds is None for each in goal.transitions] == [False] * 4 + [True]
-    assert list((library.home / "goals").iterdir()) == []
+    assert list(library.home.glob("locks/goal-*")) == []
 
 
 def test_a_question_that_fails_records_the_cause_and_can_be_taken_up(open_library, folder):
@@ -108,6 +109,7 @@ def test_two_at_once_never_do_the_same_goal_and_questions_do_not_wait(open_libra
     assert (site.paths.count("/a"), second.tend()) == (1, [])
 
 
+@pytest.mark.backends("sqlite")
 def test_a_goal_survives_a_kill(library, held, site, clock):
     arrived, let_go = held
     with subprocess.Popen([sys.executable, "-c", TEND, library.home]) as process:
@@ -123,6 +125,7 @@ def test_a_goal_survives_a_kill(library, held, site, clock):
     assert "9000" in library.search("gate code")[0].text
 
 
+@pytest.mark.backends("sqlite")
 def test_watching_follows_a_folder(library, folder, monkeypatch):
     monkeypatch.setattr("wellread.upkeep.watching.LIST_EVERY", 0.01)
     library.add(docs := folder({"a.md": "The gate code is 4417.", "b.md": "Bees."}))
