@@ -14,6 +14,8 @@ from wellread.core.insights import Stats
 from wellread.core.users import OWNER
 from wellread.store import alerts, runs
 
+pytestmark = pytest.mark.backends
+
 ANN, BOB = User("ann", "staff"), User("bob")
 
 

@@ -30,8 +30,7 @@ def restartable(postgres_server):
         postgres_server.start()
 
 
-def test_a_server_that_is_not_there_is_waited_for_and_then_named(tmp_path, backend):
-    pytest.importorskip("psycopg")
+def test_a_server_that_is_not_there_is_waited_for_and_then_named(tmp_path, db_of):
     reports, url = [], f"postgresql://ada:{PASSWORD}@127.0.0.1:{postgres.free_port()}/books"
     with pytest.raises(StorageError, match=r"Cannot connect to postgresql://127.0.0.1:\d+/books") as error:
         Catalog(tmp_path, url, 2.5, reports.append)
@@ -60,8 +59,7 @@ def test_a_refusal_is_not_waited_for(tmp_path, db_of, old, new, why):
         "hunter2",
     ],
 )
-def test_a_malformed_url_is_not_quoted(tmp_path, backend, url):
-    pytest.importorskip("psycopg")
+def test_a_malformed_url_is_not_quoted(tmp_path, db_of, url):
     with pytest.raises(UsageError, match="percent-encode") as error:
         Catalog(tmp_path, url)
     assert "hunter2" not in said(error)

@@ -19,7 +19,7 @@ from wellread.store.shared.database import Postgres
 from wellread.store.vector_index import PATIENCE_SECONDS
 
 CHANGES_PER_COMMIT = 20
-REBUILD_SHARE = 0.5  # of the index; a row goes into a new graph some three times as fast as into an old one
+REBUILD_SHARE = 0.5  # of the index; beyond it, a graph that is built at once beats one grown row by row
 REST_SECONDS = 20.0  # in which searches leave a long backlog alone
 _LOCK = "vector index"
 

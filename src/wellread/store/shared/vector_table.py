@@ -13,8 +13,8 @@ from wellread.store.shared.connecting import SCHEMA
 from wellread.store.vectors import Matrix
 
 MOST_INDEXED_DIMENSIONS = 4000  # pgvector's limit; wider vectors are scanned
-CANDIDATES, MOST_CANDIDATES = 200, 1000  # `ef_search`: chosen on hotpotqa's vectors, and pgvector's limit
-EXACT_SCOPE = 5_000  # rows; scanning so many takes about as long as a filtered walk of the graph
+CANDIDATES, MOST_CANDIDATES = 200, 1000  # `ef_search`: enough for hotpotqa's exact recall, and pgvector's limit
+EXACT_SCOPE = 5_000  # rows, which are scanned in a few milliseconds
 
 TABLE = f"{SCHEMA}.passage_vectors"  # while it is absent, its bare name could be somebody else's
 _IN_SCOPE = "WHERE document_id = ANY(CAST(:scope AS bigint[]))"
