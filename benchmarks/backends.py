@@ -3,6 +3,7 @@
 python benchmarks/backends.py DATA/hotpotqa URL
 
 Recall@5 is over all the questions. `vector` shows the HNSW index by itself, and `auto` what a user gets.
+Last, one restricted document is added, so that a member's search has to list those that they may see.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wellread import Library
+from wellread import Library, User
 
 
 def main() -> None:
@@ -47,6 +48,26 @@ def main() -> None:
                     f"{mode}, {name}: recall@5 {recall:.1f} of {len(recalls[name])}, median {median:.0f} ms",
                     flush=True,
                 )
+        (restricted := Path(scratch, "restricted.md")).write_text("For one group alone.")
+        for name, library in libraries.items():
+            library.add(restricted, groups="one")
+            started = time.perf_counter()
+            library.search("first", mode="keyword", user=User("b"))
+            each_us = 1e6 * (time.perf_counter() - started) / library.status().documents
+            print(f"{name}: a member's first search takes {each_us:.0f} µs for each document")
+            admin, member = (
+                median_ms(library, options.folder, each) for each in (User("a", admin=True), User("b"))
+            )
+            print(f"vector, {name}: {member:.0f} ms for a member, {admin:.0f} ms for an admin")
+
+
+def median_ms(library: Library, folder: Path, user: User) -> float:
+    seconds = []
+    for question, _ in questions(folder)[:50]:
+        started = time.perf_counter()
+        library.search(question, mode="vector", user=user)
+        seconds.append(time.perf_counter() - started)
+    return 1000 * statistics.median(seconds)
 
 
 def questions(folder: Path) -> list[tuple[str, set[str]]]:

@@ -19,7 +19,9 @@ from tests.postgres import PASSWORD, free_port
 from tests.server.serving import eventually, ok
 
 ROOT = Path(__file__).parent.parent
-DOCKERFILE = re.findall(r"^([A-Z]+) (.*)", (ROOT / "Dockerfile").read_text().replace("\\\n", ""), re.MULTILINE)
+DOCKERFILE = re.findall(
+    r"^([A-Z]+) (.*)", (ROOT / "Dockerfile").read_text().replace("\\\n", ""), re.MULTILINE
+)
 LAST = dict(DOCKERFILE)
 SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
 
@@ -47,7 +49,9 @@ def test_the_files_that_it_copies_make_a_whole_package(tmp_path):
 def test_the_steps_of_the_deployment_page_lead_to_a_healthy_server(tmp_path, new_database, monkeypatch):
     given = dict(each.split("=") for each in LAST["ENV"].replace("=/data", f"={tmp_path}").split())
     given |= SERVICES["wellread"]["environment"]
-    assert given["WELLREAD_DB"] == "postgresql://{0}@postgres:5432/{0}".format(SERVICES["postgres"]["environment"]["POSTGRES_USER"])
+    assert given["WELLREAD_DB"] == "postgresql://{0}@postgres:5432/{0}".format(
+        SERVICES["postgres"]["environment"]["POSTGRES_USER"]
+    )
     given |= {"WELLREAD_DB": new_database().replace(f":{PASSWORD}", ""), "PGPASSWORD": PASSWORD}
     given |= {"WELLREAD_MODEL": re.sub(r"\$\{\w+:-(.*)\}", r"\1", given["WELLREAD_MODEL"])}
     given |= {"OLLAMA_HOST": f"127.0.0.1:{free_port()}"}
@@ -71,7 +75,9 @@ def test_the_steps_of_the_deployment_page_lead_to_a_healthy_server(tmp_path, new
         server = running.enter_context(subprocess.Popen([*COMMAND, *on_loopback]))
         running.callback(server.kill)
         eventually(is_healthy)
-        http = running.enter_context(httpx2.Client(headers={"Authorization": f"Bearer {token}"}, trust_env=False))
+        http = running.enter_context(
+            httpx2.Client(headers={"Authorization": f"Bearer {token}"}, trust_env=False)
+        )
         assert ok(http.get(f"http://127.0.0.1:{port}/v1/sources"))["documents"] == 0
         server.terminate()
         assert server.wait(60) == 0

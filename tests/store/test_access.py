@@ -1,6 +1,8 @@
 import pytest
 
 from wellread import NotFound, UsageError, User
+from wellread.store import access
+from wellread.store.filters import Filters
 
 pytestmark = pytest.mark.backends
 
@@ -85,3 +87,25 @@ def test_only_an_admin_is_told_what_a_reading_met(library, folder):
     library.tend()
     assert "dismissal" in repr(library.goals())
     assert library.goals(user=GUEST) and "dismissal" not in repr(library.goals(user=GUEST))
+
+
+def test_a_remembered_scope_follows_every_change_that_another_process_makes(
+    open_library, folder, monkeypatch
+):
+    server, other, worked_out, scope = open_library(), open_library(), [], access.scope
+    monkeypatch.setattr(access, "scope", lambda *given: worked_out.append(1) or scope(*given))
+
+    def in_scope():
+        return server._searcher(User("ann", "staff"), Filters()).postings().scope
+
+    other.add(open_ := folder({"a.md": "A horse."}, "open"), groups="staff")
+    other.add(docs := folder({"b.md": "A zebra."}), groups="hr")
+    assert (in_scope(), in_scope(), len(worked_out)) == ({1}, {1}, 1)
+    other.add(docs, groups="staff")
+    assert in_scope() is None
+    other.add(docs, groups="hr")
+    assert in_scope() == {1}
+    other.add(folder({"c.md": "A mule."}, "open"))
+    assert in_scope() == {1, 3}
+    other.add(open_, groups="staff", exclude="a.md")
+    assert in_scope() == {3}

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 import zipfile
 
@@ -25,7 +26,9 @@ def rows(library):
             name: sorted(map(repr, db.execute(select(table))))
             for name, table in schema.metadata.tables.items()
         }
-    return found | {"properties": [each for each in found["properties"] if "imported" not in each]}
+    return found | {
+        "properties": [each for each in found["properties"] if not re.search("imported|scopes", each)]
+    }
 
 
 @pytest.fixture

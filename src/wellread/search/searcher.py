@@ -19,7 +19,6 @@ from wellread.search.question import Question
 from wellread.search.shelf import Shelf
 from wellread.search.signals import chance
 from wellread.search.unknown import unknown_names
-from wellread.store import access
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 from wellread.store.keyword_index import KeywordIndex
@@ -133,7 +132,7 @@ class Searcher:
 
     def postings(self) -> Postings | None:
         with self.catalog.read() as db:
-            scope = access.scope(db, self.user, self.filters)
+            scope = self.catalog.scopes.of(db, self.user, self.filters)
         return None if scope == frozenset() else self.keywords.postings(scope)
 
     def _by_indexes(self, matches: Matches, mode: SearchMode) -> Scores:

@@ -29,7 +29,6 @@ from wellread.server.problems import discreet
 from wellread.server.rates import Rates
 from wellread.server.shapes import Exchange, Quoted
 from wellread.store import (
-    access,
     changes,
     erasing,
     feedback,
@@ -143,7 +142,7 @@ class Served(Library):
     def known_graph(self, user: User) -> KnowledgeGraph:
         """Kept until the library changes, for all who see the same of it."""
         with self._catalog.read() as db:
-            seen = access.scope(db, user, Filters()), self._settings.role_of(user).sees_pii
+            seen = self._catalog.scopes.of(db, user, Filters()), self._settings.role_of(user).sees_pii
             key = changes.latest(db, changes.TEXT_CHANGES), seen
         with self._surveying:
             self._graphs[key] = graph = self._graphs.pop(key, None) or self.graph(user=user)

@@ -5,7 +5,7 @@ of some other source never opens it up. Where one restricted source lies inside 
 counts. A document with no group is everyone's.
 """
 
-from sqlalchemy import ColumnElement, Connection, FromClause, Text, and_, exists, func, literal, select, true
+from sqlalchemy import ColumnElement, Connection, FromClause, Text, exists, func, literal, select, true
 
 from wellread.core.users import User
 from wellread.store.filters import Filters
@@ -55,14 +55,9 @@ def groups_above(db: Connection, uri: str) -> list[str]:
 
 def scope(db: Connection, user: User, filters: Filters) -> Scope:
     """The documents that `user` may see, and that pass the filters."""
-    conditions = filters.conditions()
-    if user.admin and not conditions:
-        return None
-    allowed = and_(may_see(user, documents.c.id), *conditions)
     current = select(documents.c.id).where(documents.c.version_id.is_not(None))
-    if db.scalar(current.where(~allowed).limit(1)) is None:
-        return None
-    return frozenset(db.scalars(current.where(allowed)))
+    allowed = frozenset(db.scalars(current.where(may_see(user, documents.c.id), *filters.conditions())))
+    return None if len(allowed) == db.scalar(current.with_only_columns(func.count())) else allowed
 
 
 def outsiders(db: Connection, source_id: int) -> list[User]:

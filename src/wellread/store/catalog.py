@@ -1,7 +1,7 @@
 """Opens the catalog, brings its format up to date, and hands out transactions and locks."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from sqlalchemy import Connection, inspect
 from wellread.core.errors import StorageError, install_command
 from wellread.core.progress import Notice, Observer, ignore
 from wellread.core.settings import Settings
+from wellread.store import scopes
 from wellread.store.database import Database, Disconnected
 from wellread.store.schema import FORMAT_VERSION
 from wellread.store.sqlite import Sqlite
@@ -39,6 +40,8 @@ class Catalog:
             ) from None
         self.database: Database = _postgres(url, seconds, observer) if url else Sqlite(home)
         self.indexes = home / "indexes" / self.database.folder
+        self.scopes = scopes.Scopes()
+        scopes.watch(self.database.engine)
         try:
             self.persist(self._upgrade)
         except BaseException:
@@ -53,9 +56,11 @@ class Catalog:
         """One consistent view."""
         return self.database.read()
 
-    def write(self, patience: float | None = None) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def write(self, patience: float | None = None) -> Iterator[Connection]:
         """All or nothing. Keep it short: other writers wait for it, each for its `patience` in seconds."""
-        return self.database.write(BUSY_SECONDS if patience is None else patience)
+        with self.database.write(BUSY_SECONDS if patience is None else patience) as db, scopes.stamping(db):
+            yield db
 
     def persist(self, work: Callable[[], T]) -> T:
         """Do it again if the connection is lost half-way. It must be safe to repeat."""

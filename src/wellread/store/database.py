@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from typing import Protocol
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 
 from wellread.core.errors import StorageError
 
@@ -16,6 +16,7 @@ class Disconnected(StorageError):
 class Database(Protocol):
     """Writers take turns. So ids are committed in order, and no reader of the change log can skip one."""
 
+    engine: Engine
     place: str
     """For messages. It holds no secret."""
     folder: str

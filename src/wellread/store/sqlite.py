@@ -25,18 +25,18 @@ class Sqlite:
 
     def __init__(self, home: Path) -> None:
         self._home, self.place = home, str(home)
-        self._engine = create_engine(
+        self.engine = create_engine(
             URL.create("sqlite", database=str(home / CATALOG_FILE)),
             connect_args={"timeout": _READING_PATIENCE, "isolation_level": None},
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
             max_overflow=-1,
         )
-        event.listen(self._engine, "connect", _configure)
+        event.listen(self.engine, "connect", _configure)
         self._writer = threading.Lock()  # SQLite's own waiting is by polling, and is not fair
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.begin() as db:
+        with self._explained(), self.engine.begin() as db:
             db.exec_driver_sql("BEGIN")
             yield db
 
@@ -47,7 +47,7 @@ class Sqlite:
                 f"Another thread is keeping the library in {self.place} locked; try again later."
             )
         try:
-            with self._explained(), self._engine.begin() as db:
+            with self._explained(), self.engine.begin() as db:
                 db.exec_driver_sql(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
                 try:
                     db.exec_driver_sql("BEGIN IMMEDIATE")
@@ -99,7 +99,7 @@ class Sqlite:
 
     def scrub(self) -> None:
         """Empty the write-ahead log."""
-        with self._explained(), self._engine.connect() as db:
+        with self._explained(), self.engine.connect() as db:
             db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def faults(self) -> list[str]:
@@ -110,7 +110,7 @@ class Sqlite:
             ]
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.engine.dispose()
 
     def _lock_file(self, name: str) -> Path:
         return self._home / "locks" / f"{name}.lock"

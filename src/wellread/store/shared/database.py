@@ -30,7 +30,7 @@ class Postgres:
         address = Address(url)
         self.place, self._seconds, self._observer = address.place, seconds, observer
         self.folder = f"shared-{hashlib.sha256(self.place.encode()).hexdigest()[:12]}"
-        self._engine = create_engine(
+        self.engine = create_engine(
             "postgresql+psycopg://",
             creator=address.connect,
             pool_size=_KEPT_CONNECTIONS,
@@ -132,7 +132,7 @@ class Postgres:
         return []
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.engine.dispose()
 
     @contextmanager
     def _connected(self, begin: str, seconds: float) -> Iterator[Connection]:
@@ -158,7 +158,7 @@ class Postgres:
     def _tried(self, first: str) -> Connection:
         db = None
         try:
-            (db := self._engine.connect()).exec_driver_sql(first)
+            (db := self.engine.connect()).exec_driver_sql(first)
         except BaseException as error:
             if db:
                 db.close()
