@@ -57,7 +57,7 @@ def index_site(url: str) -> int:
         cutting = Cutting(catalog, embedder := open_embedder(settings), settings)
         read_source(
             Request(url, SourceOptions()),
-            Workshop(catalog, settings, cutting, ignore, lambda: None, tally, OwnHands(settings, embedder)),
+            Workshop(catalog, settings, cutting, ignore, lambda _: None, tally, OwnHands(settings, embedder)),
         )
         KeywordIndex(catalog).catch_up()
     return tally.documents["added"]

@@ -1,5 +1,6 @@
 """Real commands, with the real embedder, are cut off at seeded moments. `--kills 100` is the whole run."""
 
+import math
 import random
 import signal
 import subprocess
@@ -27,7 +28,9 @@ def pytest_generate_tests(metafunc):
         cases = islice(cycle(product(["add", "refresh", "import"], BACKENDS)), kills)
         metafunc.parametrize(("command", "backend", "seed"), [(*case, n) for n, case in enumerate(cases)])
     elif "seed" in metafunc.fixturenames:
-        metafunc.parametrize("seed", range(max(1, kills // 10)))
+        metafunc.parametrize(
+            "seed", range(max(3 if "postgres_server" in metafunc.fixturenames else 1, kills // 10))
+        )
 
 
 class World:
@@ -64,7 +67,7 @@ class World:
         return process
 
     def disturb(self, name, seed, begin, blow):
-        """`blow` falls at a seeded share of the work's time. If the work ends first, it is begun anew."""
+        """`blow` falls at a seeded share of the work's time. If it misses the work, that is begun anew."""
         share = random.Random(seed).random()
         while True:
             process, place = begin()
@@ -72,11 +75,10 @@ class World:
                 started = time.monotonic()
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(share * self._spans[name] if name in self._spans else 600)
-                if process.returncode is None:
-                    blow(process)
+                if process.returncode is None and blow(process):
                     return process.wait(600), place
             assert process.returncode == 0
-            self._spans[name] = time.monotonic() - started
+            self._spans[name] = min(time.monotonic() - started, 0.95 * self._spans.get(name, math.inf))
 
     def check(self, command, home, db):
         with Library(home, db=db, **SETTINGS) as library:
@@ -112,20 +114,25 @@ def begin(world, tmp_path, db_of):
 def test_a_killed_command_leaves_whole_documents_and_its_rerun_ends_as_if_undisturbed(
     world, begin, command, backend, seed
 ):
-    status, place = world.disturb((command, backend), seed, lambda: begin(command), subprocess.Popen.kill)
-    assert status in (-signal.SIGKILL, 0)
+    def kill(process):
+        process.kill()
+        return process.wait() == -signal.SIGKILL
+
+    _, place = world.disturb((command, backend), seed, lambda: begin(command), kill)
     world.check(command, *place)
 
 
 @pytest.mark.backends("postgres")
 def test_a_command_outlives_a_crash_of_postgres(world, begin, postgres_server, seed):
-    def crash(_):
+    def crash(process):
         postgres_server.stop()
+        is_at_work = process.poll() is None
         postgres_server.start()
+        return is_at_work
 
     command = ["add", "refresh", "import"][seed % 3]
     status, place = world.disturb((command, "postgres"), seed, lambda: begin(command), crash)
-    assert status == 0 or command == "refresh"  # which stops if it cannot note how far its goal has come
+    assert status == 0
     world.check(command, *place)
 
 
@@ -138,10 +145,13 @@ def dask(tmp_path_factory):
 
 def test_a_killed_workers_documents_are_done_by_another(world, begin, dask, seed):
     def kill_the_busy_one(process):
-        while process.poll() is None and not any(dask.client.processing().values()):
+        while not any(dask.client.processing().values()):
+            if process.poll() is not None:
+                return False
             time.sleep(0.01)
         dask.workers.pop().kill()
         dask.workers.append(dask.worker())
+        return True
 
     dask.client.wait_for_workers(1, timeout=120)
     status, (home, db) = world.disturb(

@@ -1,7 +1,9 @@
 """Against a real scheduler and real workers, with the real embedder."""
 
 import os
+import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,6 +11,7 @@ from tests import cluster
 from tests.cli.running import as_json, wellread
 from tests.faults import corpus
 from tests.postgres import free_port
+from tests.server.serving import eventually
 from wellread import ClusterError, Library, Notice, Progress, UsageError
 from wellread.ingest import reading, tasks
 
@@ -113,6 +116,18 @@ def test_a_cluster_with_no_worker_is_waited_for_and_then_named(opened, folder, t
     assert sum(isinstance(each, Notice) and "has no worker" in each.text for each in reports) == 1
     with opened() as library:
         assert library.add(docs).added == 1
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_scheduler_that_dies_or_freezes_gets_one_line(tmp_path, folder, monkeypatch, blow):
+    monkeypatch.setenv("WELLREAD_CLUSTER_SECONDS", "4")
+    with cluster.running(tmp_path) as doomed, ThreadPoolExecutor(1) as thread:
+        adding = thread.submit(wellread, "add", folder({"a.md": "A horse."}), "--cluster", doomed.address)
+        eventually(lambda: doomed.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
+        doomed.client.close()
+        doomed.scheduler.send_signal(blow)
+        done = adding.result()
+    assert done.returncode == 1 and "connection to it was lost" in " ".join(done.stderr.split())
 
 
 def test_a_scheduler_that_dies_is_named_and_loses_nothing(opened, tmp_path):

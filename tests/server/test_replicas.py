@@ -16,6 +16,7 @@ from tests.fakes import ScriptedModel
 from tests.server.serving import LEAVE, ask, eventually, finished, ok, refusal
 from tests.server.test_answers import step
 from wellread import StorageError
+from wellread.ingest import embedding
 from wellread.store import changes
 from wellread.upkeep import refreshing
 from wellread.upkeep.watching import _Folders
@@ -44,6 +45,21 @@ def test_each_finds_what_was_added_through_the_other(pair, mode):
     assert found(two, "horse", mode) == ["A horse."]
     upload(two, "b.md", "A zebra.")
     assert found(one, "zebra", mode)[0] == "A zebra."
+
+
+def test_an_upload_replaces_one_that_came_through_the_other_and_leaves_no_file(pair):
+    one, two = pair(refresh_days=1e-9)
+    upload(one.http, "leave policy.md", "Staff get 25 days.")
+    upload(two.http, "leave policy.md", "Staff get 30 days.")
+    assert one.library.refresh().unchanged == 1 and {goal.status for goal in one.library.tend()} == {"done"}
+    assert found(one.http, "days") == ["Staff get 30 days."] and one.library.changes()[0].kind == "changed"
+    assert not [file for each in (one, two) for file in each.library.home.glob("uploads/*/*")]
+
+
+def test_a_small_add_does_not_wait_for_whoever_is_embedding(pair, folder, open_catalog):
+    one, _ = pair()
+    with open_catalog().database.lock(embedding.LOCK, 0):
+        assert one.library.add(folder({"a.md": "A horse."})).embedded == 1
 
 
 def test_a_change_cannot_commit_ahead_of_an_earlier_one(pair, open_catalog, folder):

@@ -120,9 +120,9 @@ def test_importing_again_changes_nothing_until_the_library_has_moved_on(archive,
         other.import_archive(archive)
 
 
-def rewritten(archive, **facts):
+def rewritten(archive, changed=(), **facts):
     with zipfile.ZipFile(archive) as old:
-        members = {name: old.read(name) for name in old.namelist()}
+        members = {name: old.read(name) for name in old.namelist()} | dict(changed)
     members["wellread.json"] = json.dumps(json.loads(members["wellread.json"]) | facts)
     with zipfile.ZipFile(archive, "w") as new:
         for name, content in members.items():
@@ -158,24 +158,48 @@ def test_an_export_replaces_only_an_archive_and_never_with_nothing(used, archive
         with pytest.raises(UsageError, match="not a wellread archive"):
             used.export(path)
     whole = archive.read_bytes()
-    with pytest.raises(UsageError, match="is empty"):
-        open_library(home="wrong").export(archive)
+    (wrong := open_library(home="wrong")).create_token("al")
+    with pytest.raises(StorageError, match="has no source"):
+        wrong.export(archive)
+    with pytest.raises(UsageError, match="goes after --db"):
+        used.export("postgresql://ada:hunter2@db/a")
     with pytest.raises(StorageError, match="Cannot write"):
         used.export(tmp_path / "no such folder" / "backup.zip")
     assert (notes.read_text(), archive.read_bytes()) == ("Mine.", whole)
     assert not list(tmp_path.glob(".*"))
 
 
-def test_uploads_come_along_and_passwords_do_not(used, open_library, folder, tmp_path):
-    folder({"uploads/everyone/a.md": "Sent in.", ".database-logins": "{}", "wellread.toml": ""}, "home")
+@pytest.mark.backends("sqlite")
+def test_uploads_come_along_to_the_new_home_and_passwords_do_not(used, open_library, folder, tmp_path):
+    sent = {"uploads/everyone/a b.md": "Sent in.", "uploads/everyone/stray.md": "Erased."}
+    home = folder(sent | {".database-logins": "{}", "wellread.toml": ""}, "home")
+    used.add(home / "uploads/everyone/a b.md")
     used.export(path := tmp_path / "backup.zip")
-    assert sorted(zipfile.ZipFile(path).namelist()) == [
+    assert set(zipfile.ZipFile(path).namelist()) == {
         "catalog.sqlite",
-        "uploads/everyone/a.md",
+        "uploads/everyone/a b.md",
         "wellread.json",
-    ]
+    }
     (other := open_library(home="other")).import_archive(path)
-    assert (other.home / "uploads/everyone/a.md").read_text() == "Sent in."
+    assert other.search("sent in")[0].uri == (moved := other.home / "uploads/everyone/a b.md").as_uri()
+    assert other.refresh(moved).unchanged == 1
+
+
+def test_a_damaged_library_does_not_take_the_place_of_its_backup(used, archive, tmp_path):
+    whole = archive.read_bytes()
+    with used._catalog.write() as db:
+        db.exec_driver_sql("DELETE FROM passages WHERE document_id = 1")
+    with pytest.raises(StorageError, match="is damaged; run `wellread doctor`"):
+        used.export(archive)
+    assert archive.read_bytes() == whole and used.export(tmp_path / "salvage.zip").documents == 3
+
+
+@pytest.mark.parametrize("catalog", [b"", b"not a database " * 100])
+def test_an_archive_without_a_sound_catalog_leaves_nothing_behind(archive, open_library, catalog):
+    rewritten(archive, {"catalog.sqlite": catalog, "uploads/everyone/a.md": b"Sent in."})
+    with pytest.raises(StorageError, match=r"backup\.zip is damaged"):
+        (other := open_library(home="other")).import_archive(archive)
+    assert not (other.home / "uploads").exists()
 
 
 def test_an_archive_of_another_embedder_is_kept_whole_and_says_so(archive, open_library):

@@ -24,6 +24,22 @@ def spoil(file):
     file.write_bytes(content)
 
 
+@pytest.mark.backends("postgres")
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DROP INDEX passage_vectors_hnsw",
+        "UPDATE passage_vectors SET document_id = 1",
+        "UPDATE passage_vectors SET embedding = embedding + embedding",
+    ],
+)
+def test_an_altered_pgvector_table_is_rebuilt(filled, statement):
+    with filled._catalog.write() as db:
+        db.exec_driver_sql(statement)
+    assert "it was damaged" in checks(filled)["vectors"].detail
+    assert "rebuilt" not in checks(filled)["vectors"].detail
+
+
 def test_a_sound_library_is_left_alone_unless_a_rebuild_is_asked_for(filled):
     names = ["catalog", "keywords", "vectors", "tables"]
     assert all(checks(filled)[name].ok and "rebuilt" not in checks(filled)[name].detail for name in names)
@@ -35,8 +51,10 @@ def test_a_sound_library_is_left_alone_unless_a_rebuild_is_asked_for(filled):
 @pytest.mark.parametrize(
     ("statement", "said"),
     [
+        ("DELETE FROM passages WHERE span_start < 100 AND document_id = 1", "a.md: some of its passages"),
+        ("DELETE FROM passages WHERE anchor = 'part-3'", "a.md: some of its passages"),
         ("DELETE FROM passages WHERE id = 2", "a.md: some of its passages are missing"),
-        ("DELETE FROM passages WHERE document_id = 1", "a.md: its passages are missing"),
+        ("DELETE FROM passages WHERE document_id = 1", "a.md: some of its passages are missing"),
         ("UPDATE passages SET text = 'A mule.' WHERE text = 'A zebra.'", "c.md: a passage has been altered"),
         ("UPDATE versions SET markdown = 'A mule.' WHERE document_id = 3", "c.md: its text has been altered"),
         ("DELETE FROM versions WHERE document_id = 3", "c.md: its text is missing"),

@@ -18,7 +18,6 @@ Fusion = Literal["score", "rank"]
 
 MEGABYTE = 2**20
 SETTINGS_FILE = "wellread.toml"
-UPLOADS = "uploads"  # a folder in the home
 _MAY_BE_ZERO = {
     *("overlap_tokens", "keep_versions", "max_redirects", "hops"),
     *("corrections", "min_confidence", "sql_repairs", "memory_tokens", "model_queue"),

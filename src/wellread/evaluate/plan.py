@@ -136,6 +136,8 @@ def _parse_configuration(spelling: str) -> Configuration:
     for part in spelling.strip(", ").split(","):
         name, _, value = (side.strip() for side in part.partition("="))
         name = name.replace("-", "_")
+        if name == "db":  # a configuration's name is shown and stored, and this may hold a password
+            raise UsageError("A configuration cannot set db; give --db, and run once for each database.")
         if not name or not value:
             raise UsageError(
                 f"Cannot read the configuration {spelling!r}; write it as mode=hybrid,fusion=rank."

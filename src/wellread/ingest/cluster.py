@@ -5,7 +5,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -29,13 +29,15 @@ T = TypeVar("T")
 def cluster_crew(
     address: str, settings: Settings, embedder: Embedder, observer: Observer
 ) -> Iterator["Cluster"]:
-    client = _connect(address, min(_CONNECT_SECONDS, settings.cluster_seconds))
-    crew = Cluster(client, address, settings, embedder, observer)
-    try:
-        yield crew
-    finally:
-        crew.dismiss()
-        client.close()  # which makes the scheduler drop our tasks
+    with _quiet():
+        client = _connect(address, min(_CONNECT_SECONDS, settings.cluster_seconds))
+        crew = Cluster(client, address, settings, embedder, observer)
+        try:
+            yield crew
+        finally:
+            crew.dismiss()
+            with suppress(OSError):  # which a timeout is
+                client.close(_LOOK_SECONDS)  # the scheduler then drops our tasks
 
 
 class Cluster:
@@ -57,7 +59,7 @@ class Cluster:
         if time.monotonic() - self._counted_at >= _LOOK_SECONDS:
             self._counted_at = time.monotonic()
             with self._explained():
-                self._threads = sum(self._client.nthreads().values())
+                self._threads = sum(self._client.nthreads(callback_timeout=self._seconds).values())
         return max(1, self._threads)
 
     def prepare(self, resource: Resource, furniture: frozenset[str]) -> Iterable[Prepared]:
@@ -118,7 +120,7 @@ class Cluster:
         except (WellreadError, distributed.KilledWorker):
             raise
         except Exception as error:  # a worker's may be of any class, and so are Dask's own
-            is_lost = isinstance(error, CancelledError) or self._client.status != "running"
+            is_lost = isinstance(error, CancelledError | TimeoutError) or self._client.status != "running"
             detail = " ".join(f"{type(error).__name__}: {error}".split())[:200]
             raise self._failed(
                 "the connection to it was lost" if is_lost else f"{detail}; check that it has this wellread"
@@ -131,8 +133,20 @@ class Cluster:
         )
 
 
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs tracebacks of what it also raises."""
+    levels = {each: each.level for each in map(logging.getLogger, ("distributed", "distributed.client"))}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
+
+
 def _connect(address: str, seconds: float) -> Any:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is raised
     warnings.filterwarnings(
         "ignore", "Sending large graph"
     )  # a file's bytes, since workers have no shared disk

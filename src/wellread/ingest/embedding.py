@@ -8,17 +8,19 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from typing import NamedTuple
 
-from wellread.core.progress import Observer, Progress
+from wellread.core.progress import Notice, Observer, Progress
 from wellread.core.reports import Tally
 from wellread.core.users import OWNER
 from wellread.encoders import Vectors
 from wellread.ingest.crew import Crew
 from wellread.store import vectors
+from wellread.store.batches import batches
 from wellread.store.catalog import Catalog
 
 LOCK = "embedding"
 TURN_SECONDS = 1
 PASSAGES_PER_COMMIT = 96  # keeps the workers busy, and Ctrl-C waits only a second or two
+MOST_OUT_OF_TURN = 500  # passages, which the other process may embed too
 BATCHES_FOR_EACH = 2  # of a crew's threads: one in hand, and one waiting
 
 
@@ -31,9 +33,20 @@ class _Batch(NamedTuple):
 class Embedding:
     """The catalog is its queue: whatever lacks a vector is work, so an interrupted run loses none."""
 
-    def __init__(self, catalog: Catalog, embedder: str, crew: Crew, observer: Observer, tally: Tally) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        embedder: str,
+        crew: Crew,
+        observer: Observer,
+        tally: Tally,
+        on_embedded: Callable[[], object] | None,
+    ) -> None:
         self._catalog, self._embedder, self._crew = catalog, embedder, crew
         self._observer, self._tally = observer, tally
+        self._on_embedded = on_embedded
+        self._source_ids = frozenset[int]()
+        self._has_told = False
         self._news = threading.Event()
         self._draining = self._cancelled = False
         self._cursor = self._done = self._total = 0
@@ -41,7 +54,7 @@ class Embedding:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Leaving the block waits until every passage has its vector."""
+        """Leaving the block waits until every passage has its vector, or is another process's to embed."""
         with ThreadPoolExecutor(1, "wellread-embedding") as thread:
             try:
                 # By the context, an observer knows whose work it is.
@@ -55,8 +68,9 @@ class Embedding:
                 self._crew.dismiss()
                 self.wake()
 
-    def wake(self) -> None:
+    def wake(self, source_id: int | None = None) -> None:
         """Call after storing passages."""
+        self._source_ids |= {source_id} if source_id else set()
         self._news.set()
 
     def _keep_at_it(self) -> None:
@@ -67,6 +81,23 @@ class Embedding:
                     return
                 if not (self._draining or self._cancelled):
                     self._news.wait()
+            elif last_pass and not self._cancelled and self._go_ahead():
+                return
+
+    def _go_ahead(self) -> bool:
+        """While another process has the turn, a few of our own passages do not wait behind its many."""
+        with self._catalog.read() as db:
+            own = vectors.unembedded(db, self._embedder, 0, MOST_OUT_OF_TURN + 1, self._source_ids or None)
+        if len(own) > MOST_OUT_OF_TURN:
+            if not self._has_told:
+                self._has_told = True
+                self._observer(
+                    Notice("Another process is embedding; waiting for it to come to these passages.")
+                )
+            return False
+        for batch in batches({each.text_hash: each.text for each in own}.items(), PASSAGES_PER_COMMIT):
+            self._store(_Batch(len(batch), list(dict(batch)), self._crew.embed([text for _, text in batch])))
+        return True
 
     def _take_turn(self) -> bool:
         """Whether it has done all that there was. Processes take turns, or each would embed everything."""
@@ -102,6 +133,8 @@ class Embedding:
             rows = batch.rows()
             with self._catalog.write() as db:
                 vectors.save(db, self._embedder, batch.text_hashes, rows)
+            if self._on_embedded:
+                self._on_embedded()
         self._done += batch.passages
         self._tally.embedded += len(batch.text_hashes)
         if batch.passages < PASSAGES_PER_COMMIT and not self._in_hand:

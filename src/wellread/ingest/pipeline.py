@@ -23,7 +23,7 @@ from wellread.ingest.reading import Reading, Workshop
 from wellread.ingest.rounds import Round
 from wellread.llm import ChatModel, check_model_spec
 from wellread.llm.specs import NONE
-from wellread.store import context_lines, failures, sources, table_files, vectors
+from wellread.store import context_lines, failures, sources, table_files, uploads, vectors
 from wellread.store.catalog import Catalog
 from wellread.store.keyword_index import KeywordIndex
 from wellread.store.vector_index import VectorIndex
@@ -94,7 +94,8 @@ class Pipeline:
         tally.begin_again()
         self._claim_embedder()
         distinct = {crawl.source_uri(request.spelling): request for request in requests}
-        with self._at_work(tally) as shop:
+        # A shared index is slow to fill, and other replicas search it meanwhile.
+        with self._at_work(tally, self.vector_index.size if self.catalog.is_shared else None) as shop:
             read = [read_source(request, shop) for request in distinct.values()]
             self.keywords.catch_up()
             table_files.catch_up(self.catalog)
@@ -106,11 +107,11 @@ class Pipeline:
         return read
 
     @contextmanager
-    def _at_work(self, tally: Tally) -> Iterator[Workshop]:
+    def _at_work(self, tally: Tally, on_embedded: Callable[[], object] | None = None) -> Iterator[Workshop]:
         """Leaving the block waits until every passage has its vector."""
         cutting = Cutting(self.catalog, self.embedder, self.settings)
         with self._crew() as crew:
-            embedding = Embedding(self.catalog, self.embedder.name, crew, self.observer, tally)
+            embedding = Embedding(self.catalog, self.embedder.name, crew, self.observer, tally, on_embedded)
             with embedding.running():
                 yield Workshop(
                     self.catalog, self.settings, cutting, self.observer, embedding.wake, tally, crew
@@ -201,6 +202,11 @@ def _read_again(uri: str, round_: Round, shop: Workshop) -> None:
         source = sources.find(db, uri, OWNER)
     if source is None:
         raise SourceError(f"{uri} was removed from the library; add it again to keep it.")
+    if shop.catalog.is_shared and uploads.place_of(uri) and source.watched and not source.reading_since:
+        with shop.catalog.write() as db:  # only another upload changes it, and no replica has its file
+            shop.tally.documents["unchanged"] += uploads.confirm(db, source.id)
+            sources.finish_reading(db, source, has_changed=False)
+        return
     options = source.options
     if round_.lookout:
         options = replace(options, max_pages=None, max_depth=None, topic=round_.lookout.topic)

@@ -49,7 +49,8 @@ class Workshop:
     settings: Settings
     cutting: Cutting
     observer: Observer
-    on_stored: Callable[[], None]
+    on_stored: Callable[[int], None]
+    """Takes the id of the source."""
     tally: Tally
     crew: Crew
 
@@ -83,6 +84,7 @@ class Reading:
 
     def run(self) -> None:
         done = 0
+        self._shop.on_stored(self._source.id)  # an earlier reading may have left it without vectors
         self._tally.passages += self._furniture.resume()
         with closing(self._reader.read(self._recall)) as everything:
             for found in everything:
@@ -216,7 +218,7 @@ class Reading:
                     )
             self._tally.documents.update(each.outcome for each in saved)
             self._tally.passages += sum(each.passages for each in saved)
-            self._shop.on_stored()
+            self._shop.on_stored(self._source.id)
 
     def _cuts(self, job: _InHand) -> Iterator[Cut]:
         for item in job.prepared:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from wellread import doctor
 from wellread.core.arguments import Location, strings
+from wellread.core.errors import UsageError
 from wellread.core.progress import Notice
 from wellread.core.reports import Archived, Check
 from wellread.library.holding import Holding
@@ -44,4 +45,6 @@ class Keeping(Holding):
 
 def _file(path: Location) -> Path:
     [spelling] = strings("file's name", [path])
+    if "://" in spelling:
+        raise UsageError("An archive is a file, and this is a URL; a database's goes after --db.")
     return Path(spelling).expanduser().resolve()

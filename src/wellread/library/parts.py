@@ -132,9 +132,11 @@ class Parts:
         return found
 
     def _embedder_mismatch(self) -> str | None:
-        with self._catalog.read() as db:
-            used = vectors.embedder_in_use(db)
-        if used in (None, self._embedder.name):
+        def in_use() -> str | None:
+            with self._catalog.read() as db:
+                return vectors.embedder_in_use(db)
+
+        if (used := self._catalog.persist(in_use)) in (None, self._embedder.name):
             return None
         return (
             f"This library was embedded with {used}, but the embedder setting is {self._embedder.name}; "

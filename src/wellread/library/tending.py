@@ -33,12 +33,14 @@ class Tending(Parts):
     def refresh(self, *locations: Location | Iterable[Location]) -> AddReport:
         """Read sources again as they were added, due or not. Without any, all of them."""
         named = [spelling for location in locations for spelling in strings("source", location)]
-        self._refuse_other_embedder()
-        with self._catalog.read() as db:
-            every = [] if locations else sources.every(db, OWNER)
-        return tending.refresh(
-            self._means, list({e.id: e for e in every or self._find_sources(named, OWNER)}.values())
-        )
+
+        def chosen() -> list[sources.Source]:
+            self._refuse_other_embedder()
+            with self._catalog.read() as db:
+                every = [] if locations else sources.every(db, OWNER)
+            return list({each.id: each for each in every or self._find_sources(named, OWNER)}.values())
+
+        return tending.refresh(self._means, self._catalog.persist(chosen))
 
     def tend(self, *, max_pages: int | None = None, max_seconds: float | None = None) -> list[Goal]:
         """Do the goals that are due, and return them. What the budget does not cover waits."""
@@ -78,10 +80,13 @@ class Tending(Parts):
 
     def stale(self, *, user: User = OWNER) -> list[StaleAnswer]:
         """The earlier answers that no longer hold. Any that wait to be checked again are checked first."""
-        recheck(self._means, user)
-        with self._catalog.read() as db:
-            undone = stale.listed(db, user)
-        return self._shown(undone, user)
+
+        def undone() -> list[StaleAnswer]:
+            recheck(self._means, user)
+            with self._catalog.read() as db:
+                return stale.listed(db, user)
+
+        return self._shown(self._catalog.persist(undone), user)
 
     def gaps(self, *, user: User = OWNER) -> list[Gap]:
         """The questions of the last 90 days that were unanswered, unsupported or badly rated, by topic."""

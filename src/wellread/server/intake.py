@@ -3,16 +3,18 @@
 import hashlib
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from tempfile import NamedTemporaryFile
 from typing import BinaryIO
 from urllib.parse import parse_qs, urlsplit
 
 from wellread.core.errors import Forbidden, ToolError, UsageError
-from wellread.core.settings import UPLOADS, Settings
+from wellread.core.settings import Settings
 from wellread.crawl import source_uri
 from wellread.crawl.confinement import is_allowed
 from wellread.crawl.spelling import local_path, repository
+from wellread.store.uploads import FOLDER as UPLOADS
 from wellread.web.guard import Guard, PrivateAddress
 
 LONGEST_NAME = 200  # bytes
@@ -52,6 +54,13 @@ def keep_upload(content: BinaryIO, path: Path) -> None:
             Path(part.name).replace(path)
         finally:
             Path(part.name).unlink(missing_ok=True)
+
+
+def identity(path: Path) -> object:
+    """It differs once another file has taken its place."""
+    with suppress(FileNotFoundError):
+        return (status := path.stat()).st_ino, status.st_mtime_ns
+    return None
 
 
 def has_namesake(path: Path) -> bool:

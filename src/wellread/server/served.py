@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import urldefrag
 
 from wellread.core.answers import Answer
@@ -13,7 +14,7 @@ from wellread.core.events import Event, Finished
 from wellread.core.goals import State
 from wellread.core.learning import Memory
 from wellread.core.progress import Observer, ignore
-from wellread.core.reports import ListedDocument, StoredDocument
+from wellread.core.reports import AddReport, ListedDocument, StoredDocument
 from wellread.core.sessions import Turn
 from wellread.core.settings import Settings
 from wellread.core.users import OWNER, Erased, User
@@ -38,6 +39,7 @@ from wellread.store import (
     sessions,
     sources,
     tokens,
+    uploads,
 )
 from wellread.store.filters import Filters
 from wellread.text.surroundings import around
@@ -160,6 +162,20 @@ class Served(Library):
     def erase_own(self, user: User) -> Erased:
         """They stay signed in."""
         return erasing.erase_user(self._catalog, user.name, with_tokens=False)
+
+    def add_uploads(self, paths: Sequence[Path], groups: Sequence[str]) -> AddReport:
+        """Each takes the place of an earlier one, even if that came through another replica."""
+        with self._catalog.write() as db:
+            earlier = uploads.every(db)
+            for path in paths:
+                if uri := earlier.get(uploads.place_of(path.resolve().as_uri()) or ""):
+                    uploads.bring_home(db, uri, self.home)
+        return self.add(paths, groups=groups)
+
+    @property
+    def keeps_uploads(self) -> bool:
+        """A replica does not, since no other could replace or erase its file."""
+        return not self._catalog.is_shared
 
     def source_uris(self, spellings: Sequence[str], user: User) -> list[str]:
         return [each.uri for each in self._find_sources(spellings, user)]

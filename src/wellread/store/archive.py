@@ -8,25 +8,25 @@ import os
 import shutil
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import filelock
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, insert, inspect, select
 
 from wellread.core.clock import now
 from wellread.core.errors import NotFound, StorageError, UsageError
 from wellread.core.progress import Notice, Observer
 from wellread.core.reports import Archived
-from wellread.core.settings import UPLOADS
 from wellread.core.users import OWNER
-from wellread.store import changes, copying, documents, passages, runs, sources
+from wellread.store import changes, copying, documents, passages, runs, sources, uploads, verifying
 from wellread.store.catalog import Catalog
 from wellread.store.schema import FORMAT_VERSION, properties
-from wellread.store.sqlite import CATALOG_FILE
+from wellread.store.sqlite import CATALOG_FILE, Sqlite
 
 LAYOUT = 1  # of the archive itself
 MANIFEST = "wellread.json"
@@ -43,22 +43,27 @@ class _Manifest:
 
 def export(catalog: Catalog, path: Path, observer: Observer) -> Archived:
     """`path` is whole or as it was. It takes the place of an earlier archive, and of nothing else."""
-    manifest = _Manifest(LAYOUT, FORMAT_VERSION, uuid.uuid4().hex, now().isoformat(timespec="seconds"))
     with _explained(f"Cannot write {path}"):
-        _refuse_to_overwrite(path, catalog)
+        if is_replacing := path.exists():
+            _refuse_unless_archive(path)
         with _scratch(path.with_name(f".{path.name}.partial")) as folder:
             copying.snapshot(catalog, folder, observer)
             with closing(Catalog(folder)) as copy, copy.read() as db:
-                contents = _contents(db)
-            with open(folder / "archive", "wb", opener=lambda name, how: os.open(name, how, 0o600)) as file:
-                with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-                    archive.writestr(MANIFEST, json.dumps(asdict(manifest)))
-                    archive.write(folder / CATALOG_FILE, CATALOG_FILE)
-                    for upload in sorted(catalog.home.glob(f"{UPLOADS}/*/*")):
-                        with suppress(FileNotFoundError):  # it was removed meanwhile
-                            archive.write(upload, upload.relative_to(catalog.home))
-                file.flush()
-                os.fsync(file.fileno())
+                contents, uploaded = _contents(db), [unquote(place) for place in uploads.every(db)]
+                faults = copy.database.faults()
+                is_damaged = faults or verifying.damaged_documents(db)
+            # A nightly job must not wipe out the backup on the very night that it is needed.
+            if is_damaged or not contents.sources:
+                doubt = (
+                    "is damaged; run `wellread doctor`"
+                    if is_damaged
+                    else "has no source; check --home and --db"
+                )
+                doubt = f"The library in {catalog.database.place} {doubt}."
+                if faults or is_replacing:
+                    raise StorageError(f"{doubt} Nothing was written to {path}.")
+                observer(Notice(doubt))
+            _pack(folder / "archive", {CATALOG_FILE: folder} | dict.fromkeys(uploaded, catalog.home))
             (folder / "archive").replace(path)
     return contents
 
@@ -72,19 +77,53 @@ def restore(catalog: Catalog, path: Path, observer: Observer) -> Archived:
                 return _contents(db)
             _refuse_unless_blank(db, catalog)
         with _scratch(catalog.home / ".importing") as folder:
-            archive.extract(CATALOG_FILE, folder)
-            uploads = [
-                name
-                for name in archive.namelist()
-                if name.startswith(f"{UPLOADS}/") and ".." not in name.split("/")
-            ]
-            archive.extractall(catalog.home, uploads)
-            with closing(Catalog(folder)) as original, catalog.write() as db:
+            archive.extractall(folder)
+            with _unpacked(folder) as original, catalog.write() as db:
                 _refuse_unless_blank(db, catalog)
                 copying.copy_rows(original, catalog, db, observer)
+                if not catalog.is_shared:
+                    _take_uploads(db, folder, catalog.home)
                 db.execute(delete(properties).where(_IMPORTED))
                 db.execute(insert(properties).values(name="imported", value=_receipt(db, manifest)))
                 return _contents(db)
+
+
+def _pack(path: Path, files: Mapping[str, Path]) -> None:
+    """`files` has each one's name, and the folder that it is in."""
+    manifest = _Manifest(LAYOUT, FORMAT_VERSION, uuid.uuid4().hex, now().isoformat(timespec="seconds"))
+    with open(path, "wb", opener=lambda name, how: os.open(name, how, 0o600)) as file:
+        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            archive.writestr(MANIFEST, json.dumps(asdict(manifest)))
+            for name, folder in files.items():
+                with suppress(FileNotFoundError):  # a shared library keeps no uploads
+                    archive.write(folder / name, name)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _unpacked(folder: Path) -> Iterator[Catalog]:
+    with closing(Sqlite(folder)) as file:
+        try:
+            with file.read() as db:
+                is_a_catalog = inspect(db).has_table("alembic_version")
+            faults = file.faults() if is_a_catalog else ["it has no catalog"]
+        except StorageError:
+            faults = ["its catalog cannot be read"]
+    if faults:
+        raise BadZipFile(faults[0])
+    with closing(Catalog(folder)) as catalog:
+        yield catalog
+
+
+def _take_uploads(db: Connection, folder: Path, home: Path) -> None:
+    """Only those that a source names, which is then moved to this home."""
+    arrived = {each.relative_to(folder).as_posix(): each for each in folder.glob(f"{uploads.FOLDER}/*/*")}
+    for place, uri in uploads.every(db).items():
+        if file := arrived.get(unquote(place)):
+            (target := home / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(file, target)
+            uploads.bring_home(db, uri, home)
 
 
 def _receipt(db: Connection, manifest: _Manifest) -> str:
@@ -106,21 +145,12 @@ def _refuse_unless_blank(db: Connection, catalog: Catalog) -> None:
         )
 
 
-def _refuse_to_overwrite(path: Path, catalog: Catalog) -> None:
-    """A backup job that has been pointed at the wrong library must not wipe out the backup."""
-    if not path.exists():
-        return
+def _refuse_unless_archive(path: Path) -> None:
     try:
         with _opened(path):
             pass
     except (UsageError, StorageError):
         raise UsageError(f"{path} exists and is not a wellread archive; name another file.") from None
-    with catalog.read() as db:
-        if copying.is_blank(db):
-            raise UsageError(
-                f"The library in {catalog.database.place} is empty, so {path} was left as it is; "
-                "check --home and --db."
-            )
 
 
 @contextmanager

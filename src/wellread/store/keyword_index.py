@@ -11,7 +11,8 @@ from pathlib import Path
 from tantivy import Document, Index, IndexWriter, Query, Searcher
 
 from wellread.core.errors import StorageError
-from wellread.store import changes, index_entries, locks, nodes, removal
+from wellread.core.users import OWNER
+from wellread.store import changes, index_entries, locks, nodes, passages, removal
 from wellread.store.access import Scope
 from wellread.store.catalog import BUSY_SECONDS, Catalog
 from wellread.store.changes import TEXT_CHANGES, Watermark
@@ -46,7 +47,11 @@ class KeywordIndex:
         return searcher.num_docs - 1 if searcher else 0
 
     def is_sound(self) -> bool:
-        """By the checksum that tantivy ends each file with, and does not itself compare."""
+        """By the checksum that tantivy ends each file with, and does not itself compare; and by its size."""
+        held = self.catch_up()
+        with self._catalog.read() as db:
+            if self._mark == changes.latest(db, TEXT_CHANGES) and held != passages.count(db, OWNER):
+                return False
         with self._lock, self._writing(BUSY_SECONDS) as ours:
             segments = (file for file in self._folder.glob("*.*") if file.suffix in _SEGMENT_FILES)
             return not ours or all(map(_is_whole, segments))

@@ -1,7 +1,7 @@
 """Stored vectors. They are keyed by embedder and text, so the same text is never embedded twice."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -60,9 +60,14 @@ def use_embedder(db: Connection, embedder: str) -> None:
     db.execute(insert(properties).values(name="embedder", value=embedder))
 
 
-def unembedded(db: Connection, embedder: str, after: int, limit: int) -> list[Unembedded]:
+def unembedded(
+    db: Connection, embedder: str, after: int, limit: int, source_ids: Collection[int] | None = None
+) -> list[Unembedded]:
     columns = (passages.c.id, passages.c.text_hash, passages.c.context, passages.c.text)
     waiting = select(*columns).where(_waiting(db, embedder, after)).order_by(passages.c.id)
+    if source_ids is not None:
+        held = select(schema.holdings.c.document_id).where(schema.holdings.c.source_id.in_(source_ids))
+        waiting = waiting.where(passages.c.document_id.in_(held))
     return [
         Unembedded(row.id, row.text_hash, f"{row.context}\n{row.text}")
         for row in db.execute(waiting.limit(limit))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection, exists, func, select
 
+from wellread.core.documents import Document
 from wellread.store.batches import streamed
-from wellread.store.documents import digest_of, load
+from wellread.store.documents import digest_of
 from wellread.store.passages import hash_of
 from wellread.store.schema import data_rows, data_tables, documents, holdings, passages, versions
 from wellread.text.sections import sections
@@ -16,7 +17,7 @@ _ITS_PASSAGES = passages.c.document_id == documents.c.id
 
 def damaged_documents(db: Connection) -> dict[str, str]:
     """What is wrong with each, by its URI."""
-    return dict([*_misshapen(db), *_altered(db)])
+    return dict([*_misshapen(db), *_cut_short(db), *_altered(db)])
 
 
 def _misshapen(db: Connection) -> Iterator[tuple[str, str]]:
@@ -37,9 +38,18 @@ def _misshapen(db: Connection) -> Iterator[tuple[str, str]]:
     }
     for fault, condition in faults.items():
         yield from ((uri, fault) for uri in db.scalars(select(documents.c.uri).where(condition)))
-    for version_id in db.scalars(select(documents.c.version_id).where(is_current, ~has_passages)).all():
-        if (document := load(db, version_id)) and any(sections(document)):
-            yield document.uri, "its passages are missing"
+
+
+def _cut_short(db: Connection) -> Iterator[tuple[str, str]]:
+    """Its passages must reach its first block and its last."""
+    start = select(func.min(passages.c.span_start)).where(_ITS_PASSAGES).scalar_subquery()
+    end = select(func.max(passages.c.span_end)).where(_ITS_PASSAGES).scalar_subquery()
+    each = select(documents.c.uri, versions.c.title, versions.c.markdown, versions.c.format, start, end)
+    for *parts, first, last in db.execute(streamed(each.select_from(_CURRENT), 20)):
+        document = Document(*parts)
+        blocks = [block for section in sections(document) for block in section.blocks]
+        if blocks and (first is None or first > blocks[0].end or last < blocks[-1].start):
+            yield document.uri, "some of its passages are missing"
 
 
 def _altered(db: Connection) -> Iterator[tuple[str, str]]:

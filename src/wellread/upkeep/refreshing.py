@@ -47,7 +47,7 @@ class Refresh:
 
     def execute(self, allowance: Allowance) -> str:
         self._round.allowance = allowance
-        self.report = read(self.means, self._source(), self._round)
+        self.report = read(self.means, self.means.catalog.persist(self._source), self._round)
         if self._round.is_cut_short:
             raise OutOfAllowance(outcome_of(self.report))
         return outcome_of(self.report)

@@ -55,7 +55,7 @@ def refresh(means: Means, chosen: Sequence[Source]) -> AddReport:
         with lifecycle.claim(means.catalog, course.goal_id):
             course.set_by_user(Aim("refresh", source.uri, PRIORITIES["answer"], source.id))
             try:
-                pursue(work, course, Allowance(), None)
+                pursue(means.catalog, work, course, Allowance(), None)
                 read += 1
             except NothingAdded as error:
                 work.report = error.report
@@ -92,7 +92,7 @@ def _pursue(means: Means, goal: Open, allowance: Allowance) -> None:
     is_last_try = goal.aim.kind == "retry" and goal.failures + 1 >= MOST_FAILURES
     wait = None if is_last_try else lifecycle.backoff(goal.failures)
     try:
-        pursue(_work(means, goal.aim), means.course(goal.id), allowance, wait)
+        pursue(means.catalog, _work(means, goal.aim), means.course(goal.id), allowance, wait)
     except StorageError:
         raise  # no other goal would fare better
     except Exception:  # noqa: BLE001 (its cause is recorded, and nobody is there to be told)

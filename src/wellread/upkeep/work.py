@@ -15,6 +15,7 @@ from wellread.ingest.pipeline import Pipeline
 from wellread.lifecycle import Course, Write
 from wellread.runner import Runner
 from wellread.search.searcher import Searcher
+from wellread.store import uploads
 from wellread.store.catalog import Catalog
 from wellread.store.filters import Filters
 
@@ -35,14 +36,15 @@ class Means:
 
     def is_elsewhere(self, uri: str) -> bool:
         """A path that this replica lacks is left to one that has it."""
-        return self.catalog.is_shared and uri.startswith("file:") and not os.path.lexists(local_path(uri))
+        is_a_path = uri.startswith("file:") and not uploads.place_of(uri)
+        return self.catalog.is_shared and is_a_path and not os.path.lexists(local_path(uri))
 
     def course(self, goal_id: str) -> Course:
-        def save(write: Write) -> None:
+        def commit(write: Write) -> None:
             with self.catalog.write() as db:
                 write(db)
 
-        return Course(goal_id, save)
+        return Course(goal_id, lambda write: self.catalog.persist(lambda: commit(write)))
 
 
 class OutOfAllowance(Exception):
@@ -60,18 +62,20 @@ class Work(Protocol):
     def reflect(self, allowance: Allowance) -> str: ...
 
 
-def pursue(work: Work, course: Course, allowance: Allowance, wait: timedelta | None) -> None:
+def pursue(
+    catalog: Catalog, work: Work, course: Course, allowance: Allowance, wait: timedelta | None
+) -> None:
     """An error is recorded and raised again. The goal is then tried again after `wait`, or given up."""
     course.plan()
     try:
-        course.execute(work.plan())
+        course.execute(catalog.persist(work.plan))
         try:
             course.reflect(work.execute(allowance))
         except OutOfAllowance as progress:
             course.reflect(str(progress))
             course.rest("The budget ran out; the next `tend` carries on.", is_done=False)
         else:
-            course.rest(work.reflect(allowance))
+            course.rest(catalog.persist(lambda: work.reflect(allowance)))
     except BaseException as error:
         course.fail(error, wait if wait is None or isinstance(error, Exception) else timedelta())
         raise

@@ -4,12 +4,15 @@ import math
 import secrets
 import threading
 import traceback
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select
 
 from tests import postgres
 from tests.postgres import PASSWORD
+from tests.server.serving import eventually
 from tests.store.shelf import drawn
 from wellread import Notice, StorageError, UsageError
 from wellread.store import schema
@@ -55,6 +58,8 @@ def test_a_refusal_is_not_waited_for(tmp_path, db_of, old, new, why):
         "postgresql://ada:hunter2/x@127.0.0.1:1/a",
         "postgresql://ada:hunter2%zz@127.0.0.1:1/a",
         "postgresql://127.0.0.1:1/a?hunter2",
+        "postgresql://127.0.0.1:hunter2/a",
+        "postgresql://127.0.0.1:1/a&password=hunter2",
         "mysql://ada:hunter2@127.0.0.1:1/a",
         "hunter2",
     ],
@@ -94,6 +99,26 @@ def test_an_add_outlives_a_restart_in_the_middle_of_a_transaction(
     assert (report.added, report.unchanged, report.passages, library.status().unembedded) == (6, 0, 6, 0)
     assert any(isinstance(each, Notice) and "was lost; carrying on" in each.text for each in reports)
     assert len(library.search("page", k=9, mode="vector")) == 6
+
+
+def test_a_refresh_outlives_a_lost_connection_in_any_of_its_transactions(library, folder, postgres_server):
+    library.add(folder({"a.md": "Round 0."}))
+    cut, statements, victim = "SELECT pg_terminate_backend({}, 5000)", count(), None
+
+    @event.listens_for(library._catalog.database.engine, "commit")
+    def cut_one(db):
+        if next(statements) == victim:
+            postgres_server.execute(cut.format(db.connection.driver_connection.info.backend_pid))
+
+    for victim in count():
+        folder({"a.md": f"Round {victim + 1}."})
+        statements = count()
+        assert not library.refresh().failed
+        if next(statements) <= victim:
+            break
+        statements = count(victim + 1)
+        assert library.search("round", mode="vector")[0].text == f"Round {victim + 1}."
+    assert victim > 20
 
 
 def test_a_full_disk_is_named_and_loses_nothing(library, folder, postgres_server, db_of):
@@ -174,6 +199,18 @@ def test_a_large_scope_that_the_graph_never_reaches_does_not_come_back_short(
         "SELECT indexdef FROM pg_indexes WHERE indexname = 'passage_vectors_hnsw'", db_of("home")
     )
     assert "USING hnsw" in kind
+
+
+def test_a_rebuild_that_waits_for_a_dump_holds_up_no_search(shelf, open_catalog):
+    _, ids = shelf.put("a", rows := drawn(20))
+    (index := shelf.index()).catch_up()
+    with ThreadPoolExecutor(2) as threads, open_catalog().database.aside() as dump:
+        dump.exec_driver_sql("LOCK passage_vectors IN ACCESS SHARE MODE")
+        rebuilding = threads.submit(shelf.index().rebuild)
+        eventually(lambda: dump.exec_driver_sql("SELECT count(*) FROM pg_locks WHERE NOT granted").scalar())
+        assert list(threads.submit(index.search, rows[3], 1, None).result(30)) == [ids[3]]
+        assert not rebuilding.done()
+    rebuilding.result()
 
 
 def test_vectors_too_wide_for_the_graph_are_scanned(shelf):

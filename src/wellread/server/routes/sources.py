@@ -1,6 +1,6 @@
 """The sources, and what has changed in them. Only admins add, refresh and remove."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -60,7 +60,8 @@ def upload_files(
     for each, path in zip(files, paths, strict=True):
         intake.keep_upload(each.file, path)
     subject = ", ".join(path.name for path in paths)
-    return desk.jobs.start("add", subject, user, partial(_add_uploads, desk.library, paths, names))
+    written = {path: intake.identity(path) for path in paths}
+    return desk.jobs.start("add", subject, user, partial(_add_uploads, desk.library, written, names))
 
 
 @router.post("/sources/refresh", status_code=202)
@@ -98,14 +99,14 @@ async def list_stale_answers(desk: TheDesk, user: Caller) -> StaleAnswers:
     return StaleAnswers(await desk.surveys.run(partial(desk.library.stale, user=user)))
 
 
-def _add_uploads(library: Served, paths: Sequence[Path], groups: Sequence[str], task: Task) -> None:
+def _add_uploads(library: Served, paths: Mapping[Path, object], groups: Sequence[str], task: Task) -> None:
     """A file that did not become a source could never be removed, so is not kept."""
     for name in (path.name for path in paths if intake.has_namesake(path)):
         task.hear(Notice(f"An earlier upload of {name} has other groups, and stays until you remove it."))
     try:
-        task.note(report=library.add(paths, groups=groups))
+        task.note(report=library.add_uploads(list(paths), groups))
     finally:
-        for uri in {source_uri(str(path)) for path in paths} - {
-            each.uri for each in library.status().sources
-        }:
-            intake.discard_upload(uri, library.home)
+        kept = {each.uri for each in library.status().sources} if library.keeps_uploads else set()
+        for path, identity in paths.items():  # a later upload of that name may be waiting for its job
+            if source_uri(str(path)) not in kept and intake.identity(path) == identity:
+                path.unlink(missing_ok=True)

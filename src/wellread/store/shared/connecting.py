@@ -38,12 +38,14 @@ class Address:
             if not postgres.is_url(url) or postgres.is_garbled(url):
                 raise ValueError
             self._given = conninfo_to_dict(postgres.plain(url))
+            host, port, name = (str(self._given.get(part) or "") for part in ("host", "port", "dbname"))
+            if port.strip("0123456789,") or "=" in host + name:  # where a password lands after a slip
+                raise ValueError
         except (ValueError, psycopg.Error):
             raise UsageError(
                 "The setting db is not a PostgreSQL URL; write it as postgresql://user:password@host/name, "
-                "and percent-encode any of @ / ? # % in the password."
+                "and percent-encode any of @ / ? # % in the password and the parameters."
             ) from None
-        host, port, name = (self._given.get(part) or "" for part in ("host", "port", "dbname"))
         self.place = f"postgresql://{host}{f':{port}' if port else ''}/{name}"
 
     def connect(self) -> psycopg.Connection[Any]:

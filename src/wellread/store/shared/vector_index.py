@@ -69,9 +69,11 @@ class SharedVectorIndex:
         self.catch_up()
 
     def is_sound(self) -> bool:
-        with self._database.lock(_LOCK, BUSY_SECONDS) as is_ours, self._database.read() as db:
-            state = self._state(db)
-            return not (is_ours and state) or vector_table.size(db) == state.size
+        self.catch_up()
+        with self._database.read() as db:
+            if not ((state := self._state(db)) and state.mark == changes.latest(db, ALL_CHANGES)):
+                return True  # it is being written, so nothing can be told
+            return vector_table.holds_just(db, state.dimensions, vectors.load(db, self._embedder))
 
     def rebuild(self) -> None:
         with self._database.lock(_LOCK, BUSY_SECONDS) as is_ours:

@@ -1,12 +1,15 @@
 """The table of passages' vectors that pgvector searches, with its HNSW index."""
 
 import struct
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import psycopg
 from numpy.typing import NDArray
 from sqlalchemy import Connection, text
+from sqlalchemy.exc import DBAPIError
 
 from wellread.store.access import Scope
 from wellread.store.shared.connecting import SCHEMA
@@ -20,6 +23,7 @@ CANDIDATES, MOST_CANDIDATES = (
 EXACT_SCOPE = 5_000  # rows, which are scanned in a few milliseconds
 
 TABLE = f"{SCHEMA}.passage_vectors"  # while it is absent, its bare name could be somebody else's
+_PAUSE_SECONDS = 2.0
 _IN_SCOPE = "WHERE document_id = ANY(CAST(:scope AS bigint[]))"
 
 
@@ -38,11 +42,24 @@ def replace(db: Connection, dimensions: int, matrices: Iterable[Matrix]) -> int:
             f"CREATE {'UNIQUE' * (name == 'pkey')} INDEX new_vectors_{name} ON new_vectors {how}"
         )
     db.exec_driver_sql("ANALYZE new_vectors")
-    db.exec_driver_sql(f"DROP TABLE IF EXISTS {TABLE}")
+    while not _dropped(db):
+        time.sleep(_PAUSE_SECONDS)
     db.exec_driver_sql("ALTER TABLE new_vectors RENAME TO passage_vectors")
     for name in indexes:
         db.exec_driver_sql(f"ALTER INDEX new_vectors_{name} RENAME TO passage_vectors_{name}")
     return size
+
+
+def _dropped(db: Connection) -> bool:
+    """Every search queues behind a `DROP` that waits, as for `pg_dump`. So it waits only for moments."""
+    try:
+        with db.begin_nested():
+            db.exec_driver_sql(f"SET LOCAL lock_timeout = 200; DROP TABLE IF EXISTS {TABLE}")
+    except DBAPIError as error:
+        if isinstance(error.orig, psycopg.errors.LockNotAvailable):
+            return False
+        raise
+    return True
 
 
 def add(db: Connection, matrices: Iterable[Matrix], table: str = "passage_vectors") -> int:
@@ -74,8 +91,22 @@ def drop(db: Connection, passage_ids: Sequence[int]) -> int:
     return db.execute(gone, {"ids": passage_ids}).rowcount
 
 
-def size(db: Connection) -> int:
-    return int(db.scalar(text("SELECT count(*) FROM passage_vectors")))
+def holds_just(db: Connection, dimensions: int, matrices: Iterable[Matrix]) -> bool:
+    """And has its graph."""
+    some = text(
+        "SELECT document_id, substr(halfvec_send(embedding), 5) FROM passage_vectors "
+        "WHERE passage_id = ANY(CAST(:ids AS bigint[])) ORDER BY passage_id"
+    )
+    unmet = db.scalar(text("SELECT count(*) FROM passage_vectors"))
+    for matrix in matrices:
+        expected = zip(
+            matrix.document_ids.tolist(), map(np.ndarray.tobytes, matrix.rows.astype(">f2")), strict=True
+        )
+        if list(map(tuple, db.execute(some, {"ids": _array(matrix.passage_ids.tolist())}))) != list(expected):
+            return False
+        unmet -= len(matrix.rows)
+    has_graph = db.scalar(text(f"SELECT to_regclass('{TABLE}_hnsw')")) or dimensions > MOST_INDEXED_DIMENSIONS
+    return bool(has_graph and not unmet)
 
 
 def nearest(db: Connection, query: NDArray[np.float32], limit: int, scope: Scope) -> dict[int, float]:
