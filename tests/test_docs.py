@@ -40,4 +40,4 @@ def test_the_python_example_runs_on_these_docs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     [example] = re.findall(r"```python\n(.*?)```", REFERENCE, re.DOTALL)
     exec(example, {})
-    assert "wellread export" in capsys.readouterr().out
+    assert "wellread reindex" in capsys.readouterr().out
