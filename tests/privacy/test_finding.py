@@ -3,6 +3,7 @@
 import json
 import random
 import time
+import unicodedata
 
 import pytest
 
@@ -92,6 +93,7 @@ def test_the_model_finds_people_and_not_products(real_tagger):
     people = {
         "Priya Raghunathan will cover for Tom on Friday.": {"Priya Raghunathan", "Tom"},
         "Regards,\nJosé García-López\nSenior Engineer": {"José García-López"},
+        f"Ask {(apart := unicodedata.normalize('NFD', 'Suë Gälä-Saçgürü'))}": {apart},
         "alice_johnson_review > Goals": {"alice_johnson"},
         "# Crane\n\nThe crane lifts 40 tonnes.": set(),
         "what does rajesh earn?": {"rajesh"},

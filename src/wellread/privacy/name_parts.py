@@ -1,6 +1,7 @@
 """From the model's chances for each word to whole names, less what is plainly code, a product or a street."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from wellread.encoders.tagger import Tagged
@@ -76,7 +77,7 @@ def _next_part(text: str, words: Sequence[Tagged], at: int, step: int) -> int | 
     """The word that carries a name on in one direction, past a hyphen, an initial's stop or a `van der`."""
     for other in range(at + step, max(-1, min(len(words), at + 4 * step)), step):
         word, (left, right) = words[other], sorted([at, other])
-        spelling = text[word.start : word.end]
+        spelling = unicodedata.normalize("NFC", text[word.start : word.end])  # for `istitle`
         if spelling[0].isalpha() and spelling not in _PARTICLES:
             is_a_name = spelling.istitle() and (not word.is_everyday or len(spelling) == 1)
             is_likely = word.person >= LEAST_CHANCE or (is_a_name and word.named >= LEAST_CHANCE)
