@@ -99,7 +99,8 @@ def time_stages(library: Library) -> Counter[str]:
 
     library._catalog.write = writing
     library._keywords.catch_up = clocked("keywords")(library._keywords.catch_up)
-    library._vectors.catch_up = clocked("vector index")(library._vectors.catch_up)
+    for method in ("catch_up", "size") if library._catalog.is_shared else ("catch_up",):
+        setattr(library._vectors, method, clocked("vector index")(getattr(library._vectors, method)))
     return stages
 
 
