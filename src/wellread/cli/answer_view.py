@@ -17,7 +17,6 @@ from wellread.core.events import Event, Finished, ModelStarted, ToolFinished, To
 from wellread.text.inline import plain
 from wellread.text.terms import words
 
-QUOTE_CHARACTERS = 240
 MOST_OVERDUE = 3
 DOUBTFUL = 0.5  # the risk from which an answer comes with a warning
 _SEARCHING = ("search", "read_section", "neighbours")
@@ -105,7 +104,7 @@ def _quote(citation: Citation) -> Text:
         code := re.match(r"(`{3,})\w+\n(.*?)\n\1\n", citation.quote, re.S)
     ):
         return Text(output.printable(code[2]), "dim")
-    return Text(f"“{formatting.clipped(plain(citation.quote), QUOTE_CHARACTERS)}”", "dim italic")
+    return Text(formatting.quote(citation), "dim italic")
 
 
 def _is_shown(citation: Citation, answer: Answer) -> bool:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import (
+    adding,
     approving,
     archiving,
     asking,
@@ -43,7 +44,7 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_wellread)
     for command in (
-        library_commands.add,
+        adding.add,
         asking.ask,
         chatting.chat,
         writing.write,
@@ -53,7 +54,7 @@ def build_app() -> typer.Typer:
         searching.search,
         checking.check,
         exploring.graph,
-        *library_commands.OTHERS,
+        *library_commands.COMMANDS,
         *tending.COMMANDS,
         *learning.COMMANDS,
         *insights.COMMANDS,

@@ -26,7 +26,7 @@ def import_archive(file: File, as_json: AsJson = False, home: Home = None, db: D
 
 
 def _report(done: str, contents: Archived, as_json: bool) -> None:
-    from wellread.cli.views import counted
+    from wellread.cli.formatting import counted
 
     if as_json:
         output.print_json(contents)

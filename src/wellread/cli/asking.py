@@ -9,7 +9,19 @@ import typer
 
 from wellread.cli import batch as batches
 from wellread.cli import output
-from wellread.cli.options import AsJson, Batch, Db, Home, HowToAnswer, Model, StrongModel, Tools, opened
+from wellread.cli.adding import add_absent, require_read
+from wellread.cli.options import (
+    AsJson,
+    Batch,
+    Db,
+    Home,
+    HowToAnswer,
+    Model,
+    StrongModel,
+    Tools,
+    check_models,
+    opened,
+)
 from wellread.core.answers import Answer
 from wellread.core.errors import UsageError, WellreadError
 
@@ -40,9 +52,7 @@ def ask(
     db: Db = None,
 ) -> None:
     """Answer a question, with citations."""
-    from wellread.cli import answer_view, tools_view, views
-    from wellread.crawl import source_uri
-    from wellread.llm import check_model_spec
+    from wellread.cli import answer_view, tools_view
 
     plan = _read_plan(plan_file) if plan_file else None
     if dry_run and (batch or plan_file or strategy not in ("auto", "plan")):
@@ -54,18 +64,11 @@ def ask(
     batches.one_input("a question", question, batch)
     lines = batches.read_lines(batch) if batch else ()
     sources = sources or []
-    for spec in filter(None, (model, strong_model)):
-        check_model_spec(spec)  # before a long crawl, not after it
+    check_models(model, strong_model)
     with opened(home, db, model=model, strong_model=strong_model) as (library, display):
-        whole = True
-        if sources and (report := library.ensure(*sources)).seconds:
-            display.clear()
-            views.add_report(report, output.console(stderr=True))
-            whole = not report.failed
-            if unread := {source_uri(source) for source in sources} & {
-                failure.uri for failure in report.failed
-            }:
-                raise WellreadError(f"Not asked, since {min(unread)} could not be read.")
+        report = add_absent(library, display, sources)
+        require_read(sources, report, "Not asked")
+        whole = not report.failed
 
         how: dict[str, Any] = {"sources": sources, "session": session, "tools": tools or ()}
 

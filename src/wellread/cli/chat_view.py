@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from wellread.cli import formatting, output
+from wellread.cli.formatting import counted
 from wellread.cli.progress import Display
-from wellread.cli.views import counted
 from wellread.core.events import Event, Finished, Started, Understood
 from wellread.core.sessions import Session
 
@@ -88,7 +88,7 @@ def sessions(saved: Sequence[Session], current: str) -> None:
     table.columns[0].overflow, table.columns[1].no_wrap, table.columns[2].justify = "fold", True, "right"
     for session in saved[:LISTED_SESSIONS]:
         name = Text(output.printable(_short(session.id)) + " *" * (session.id == current), "cyan")
-        when = f"{session.last_asked_at.astimezone():%Y-%m-%d %H:%M}"
+        when = formatting.when(session.last_asked_at)
         table.add_row(name, when, str(len(session.answers)), formatting.clipped(session.question, 60))
     console.print(table)
     if len(saved) > LISTED_SESSIONS:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from wellread.cli import output
-from wellread.cli.options import Db, Home, HowToAnswer, Model, StrongModel, Tools, opened
+from wellread.cli.adding import add_absent
+from wellread.cli.options import Db, Home, HowToAnswer, Model, StrongModel, Tools, check_models, opened
 
 
 def chat(
@@ -24,15 +24,10 @@ def chat(
     db: Db = None,
 ) -> None:
     """Ask questions that follow on from one another. Sessions are saved."""
-    from wellread.cli import views
     from wellread.cli.chat_loop import Chat
-    from wellread.llm import check_model_spec
 
-    for spec in filter(None, (model, strong_model)):
-        check_model_spec(spec)  # before a long crawl, not after it
+    check_models(model, strong_model)
     with opened(home, db, model=model, strong_model=strong_model) as (library, display):
-        if sources and (report := library.ensure(*sources)).seconds:
-            display.clear()
-            views.add_report(report, output.console(stderr=True))
+        add_absent(library, display, sources or ())
         whole = Chat(library, display, sources or (), strategy, tools or ()).run(session)
     raise typer.Exit(0 if whole else 1)

@@ -1,7 +1,5 @@
 """The check command."""
 
-import json
-from collections.abc import Callable, Iterable
 from typing import Annotated
 
 import typer
@@ -10,7 +8,7 @@ from wellread.cli import batch as batches
 from wellread.cli import output
 from wellread.cli.options import AsJson, Db, Home, opened
 from wellread.core.answers import Judgement
-from wellread.core.errors import UsageError, WellreadError
+from wellread.core.errors import UsageError
 
 _LINE = '{"text": "…", "evidence": ["…"]}'
 
@@ -50,30 +48,11 @@ def check(
                 display.clear()
 
         if text is None:
-            raise typer.Exit(0 if _run(lines, judge) else 1)
+            raise typer.Exit(0 if batches.run_rows(lines, lambda row: judge(*_fields(row)), _LINE) else 1)
         (output.print_json if as_json else judgement_view.show)(judge(text, None, None))
 
 
-def _run(lines: Iterable[str], judge: Callable[[str, list[str] | None, str | None], Judgement]) -> bool:
-    """Whether every line was judged."""
-    judged = True
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                output.print_json(judge(*_fields(line)))
-            except WellreadError as error:
-                output.error(f"Line {number}: {error}", as_json=True)
-                judged = False
-    return judged
-
-
-def _fields(line: str) -> tuple[str, list[str] | None, str | None]:
-    try:
-        row = json.loads(line)
-    except (ValueError, RecursionError):
-        row = None
-    if not isinstance(row, dict) or not isinstance(text := row.get("text"), str):
-        raise UsageError(f'Not a JSON object with a "text" string; write each line as {_LINE}.')
+def _fields(row: batches.Row) -> tuple[str, list[str] | None, str | None]:
     evidence, question = row.get("evidence"), row.get("question")
     if isinstance(evidence, str):
         evidence = [evidence]
@@ -83,4 +62,4 @@ def _fields(line: str) -> tuple[str, list[str] | None, str | None]:
         )
     if not isinstance(question, str | None):
         raise UsageError('"question" is not a string; make it one or leave it out.')
-    return text, evidence, question
+    return row["text"], evidence, question

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wellread.cli import formatting, output
-from wellread.cli.views import counted
+from wellread.cli.formatting import counted
 from wellread.evaluate.drafting import Drafted
 from wellread.evaluate.replies import MISSTEPS
 from wellread.evaluate.report import LATENCIES, Count, Miss, Report, Result

@@ -35,9 +35,10 @@ def graph(
         known = library.graph()
     if export:
         known.export(export)
-        output.print_json({"exported": str(export)}) if as_json else output.notice(
-            f"Wrote {export}.", "green"
-        )
+        if as_json:
+            output.print_json({"exported": str(export)})
+        else:
+            output.notice(f"Wrote {export}.", "green")
     elif len(given) == 2:
         path = known.path(*given)
         ends = [known.concept(name).name for name in given]

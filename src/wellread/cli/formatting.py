@@ -12,6 +12,9 @@ from rich.text import Text
 
 from wellread.cli.output import printable
 from wellread.core.answers import Citation, Hit
+from wellread.text.inline import plain
+
+QUOTE_CHARACTERS = 240
 
 
 def markdown(text: str, headings: bool = True) -> Markdown:
@@ -48,6 +51,10 @@ def place(found: Hit | Citation) -> Text:
     return text
 
 
+def quote(citation: Citation) -> str:
+    return f"“{clipped(plain(citation.quote), QUOTE_CHARACTERS)}”"
+
+
 def when(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M}"
 
@@ -55,3 +62,7 @@ def when(moment: datetime) -> str:
 def clipped(text: str, length: int) -> str:
     text = printable(" ".join(text.split()))
     return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0]} …"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

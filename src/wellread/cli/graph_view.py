@@ -7,8 +7,8 @@ from rich.table import Table
 from rich.text import Text
 
 from wellread.cli import formatting, output
+from wellread.cli.formatting import counted
 from wellread.cli.output import printable
-from wellread.cli.views import counted
 from wellread.core.graphs import Concept, Connection, Topic
 
 MOST_DEFINITIONS = 5

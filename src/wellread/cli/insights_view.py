@@ -6,7 +6,7 @@ from math import ceil
 from rich.table import Table
 
 from wellread.cli import formatting, output
-from wellread.cli.views import counted
+from wellread.cli.formatting import counted
 from wellread.core.insights import Alert, Count, Stats
 
 MOST_ALERTS = 10

@@ -7,9 +7,6 @@ from rich.text import Text
 
 from wellread.cli import formatting, output
 from wellread.core.answers import Citation, Judgement, Verdict
-from wellread.text.inline import plain
-
-QUOTE_CHARACTERS = 240
 
 _STYLES: dict[Verdict, str] = {"supported": "green", "unsupported": "yellow", "contradicted": "red"}
 
@@ -32,8 +29,7 @@ def show(judgement: Judgement) -> None:
 
 
 def _quoted(citation: Citation) -> Text:
-    quote = formatting.clipped(plain(citation.quote), QUOTE_CHARACTERS)
-    return Text.assemble((f"“{quote}”\n", "dim italic"), formatting.place(citation))
+    return Text.assemble((f"{formatting.quote(citation)}\n", "dim italic"), formatting.place(citation))
 
 
 def _summary(judgement: Judgement) -> Text:

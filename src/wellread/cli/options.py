@@ -49,6 +49,22 @@ HowToAnswer = Annotated[
 ]
 PassageTokens = Annotated[int | None, typer.Option(metavar="N", help="The largest passage.")]
 OverlapTokens = Annotated[int | None, typer.Option(metavar="N", help="How much prose passages may share.")]
+ContextLines = Annotated[
+    bool | None,
+    typer.Option(
+        "--context-lines/--no-context-lines",
+        help="Have the chat model write a line about each passage, for search. Slow.",
+    ),
+]
+Embedder = Annotated[str | None, typer.Option(metavar="SPEC", help="The embedding model.")]
+
+
+def check_models(*specs: str | None) -> None:
+    """So that a misspelt one is told before a long crawl, and not after it."""
+    from wellread.llm import check_model_spec
+
+    for spec in filter(None, specs):
+        check_model_spec(spec)
 
 
 @contextmanager

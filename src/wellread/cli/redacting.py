@@ -7,7 +7,6 @@ import typer
 
 from wellread.cli import batch as batches
 from wellread.cli import output
-from wellread.cli.batch import read_text
 from wellread.cli.options import AsJson, Batch, Db, Home, opened
 from wellread.core.errors import UsageError
 from wellread.core.privacy import Redaction
@@ -27,7 +26,7 @@ def redact(
     if (file is None) == (batch is None):
         raise UsageError("Give either a file to redact, - for stdin, or --batch FILE.")
     lines = batches.read_lines(batch) if batch is not None else ()
-    text = read_text(file) if file is not None else None
+    text = batches.read_text(file) if file is not None else None
     with opened(home, db, check_embedder=False) as (library, display):
 
         def redacted(text: str) -> Redaction:

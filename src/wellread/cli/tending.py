@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.library_commands import reporting
+from wellread.cli.adding import reporting
 from wellread.cli.options import AsJson, Cluster, Db, Home, Model, StrongModel, opened
 
 Sources = Annotated[
@@ -58,9 +58,10 @@ def tend(
                 output.print_json(goal) if as_json else upkeep_view.goal(goal)
         done = library.tend(max_pages=max_pages, max_seconds=max_seconds)
         waiting = [each for each in library.goals(limit=1000) if each.status == "open" and each.set_by_agent]
-    output.print_json({"goals": done, "waiting": len(waiting)}) if as_json else upkeep_view.tended(
-        done, waiting
-    )
+    if as_json:
+        output.print_json({"goals": done, "waiting": len(waiting)})
+    else:
+        upkeep_view.tended(done, waiting)
     raise typer.Exit(1 if any(each.state == "ERROR" or each.status == "failed" for each in done) else 0)
 
 

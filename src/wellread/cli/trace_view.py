@@ -9,7 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from wellread.cli import formatting, output
-from wellread.cli.views import counted
+from wellread.cli.formatting import counted
 from wellread.core.answers import Answer, Evidence
 from wellread.core.events import (
     Decided,

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from wellread.cli import formatting, output
-from wellread.cli.views import counted
+from wellread.cli.formatting import counted
 from wellread.core.changes import Change, Happening, StaleAnswer
 from wellread.core.goals import Goal
 from wellread.core.learning import Gap

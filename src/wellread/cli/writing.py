@@ -10,9 +10,10 @@ from typing import Annotated
 import typer
 
 from wellread.cli import output
-from wellread.cli.options import AsJson, Db, Home, Model, StrongModel, opened
+from wellread.cli.adding import add_absent, require_read
+from wellread.cli.options import AsJson, Db, Home, Model, StrongModel, check_models, opened
 from wellread.core.answers import Answer
-from wellread.core.errors import StorageError, UsageError, WellreadError
+from wellread.core.errors import StorageError, UsageError
 from wellread.core.pieces import FEWEST_WORDS, MOST_WORDS, USUAL_WORDS, PieceKind
 
 NOTABLY_SHORT = 0.8  # of the words asked for
@@ -41,25 +42,17 @@ def write(
     db: Db = None,
 ) -> None:
     """Write a blog post, tutorial, report or summary, with citations."""
-    from wellread.cli import views
-    from wellread.crawl import source_uri
-    from wellread.llm import check_model_spec
 
     # All before the long work, not after it.
     if not topic.strip():
         raise UsageError("The topic is empty; say what to write about.")
-    for spec in filter(None, (model, strong_model)):
-        check_model_spec(spec)
+    check_models(model, strong_model)
     if file:
         _check_writable(file)
-    sources, whole = sources or [], True
+    sources = sources or []
     with opened(home, db, model=model, strong_model=strong_model) as (library, display):
-        if sources and (report := library.ensure(*sources)).seconds:
-            display.clear()
-            views.add_report(report, output.console(stderr=True))
-            whole = not report.failed
-            if unread := set(map(source_uri, sources)) & {failure.uri for failure in report.failed}:
-                raise WellreadError(f"Not written, since {min(unread)} could not be read.")
+        report = add_absent(library, display, sources)
+        require_read(sources, report, "Not written")
         display.waiting("Working on the piece")
         answer = library.write(topic, kind=kind, words=words, audience=audience, tone=tone, sources=sources)
     is_written = answer.status == "answered"
@@ -73,7 +66,7 @@ def write(
         _afterword(answer, words or USUAL_WORDS[kind], file)
     elif file:
         output.notice(f"Nothing was written to {file}.")
-    raise typer.Exit(0 if whole and (is_written or not file) else 1)
+    raise typer.Exit(1 if report.failed or (file and not is_written) else 0)
 
 
 def _check_writable(file: Path) -> None:
@@ -126,12 +119,11 @@ def _show(answer: Answer) -> None:
 
 def _afterword(answer: Answer, wanted: int, file: Path | None) -> None:
     from wellread.agent.pieces import prose_words
+    from wellread.cli.formatting import counted
 
     words, pages = prose_words(answer), len({each.uri.partition("#")[0] for each in answer.citations})
     if file:
-        output.notice(
-            f"Wrote {words:,} words from {pages} {'page' if pages == 1 else 'pages'} to {file}.", ""
-        )
+        output.notice(f"Wrote {words:,} words from {counted(pages, 'page')} to {file}.", "")
     if answer.truncated:
         output.notice("A limit cut the work short; raise max_seconds, max_steps or max_tokens.")
     elif words < NOTABLY_SHORT * wanted:

@@ -7,14 +7,11 @@ from rich.table import Table
 from rich.text import Text
 
 from wellread.cli import formatting, output
+from wellread.cli.formatting import counted
 from wellread.core.clock import now
 from wellread.core.reports import AddReport, Check, Status, StoredDocument
 
 MOST_NOTES = 12
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def add_report(report: AddReport, console: Console) -> None:
