@@ -12,12 +12,13 @@ import pytest
 from tests.crawl.website import Answer, in_turn, redirect, serving
 from wellread import net
 from wellread.core.settings import MEGABYTE
-from wellread.net import Http, NetError, Pace, TooLarge, TooSlow, backoff, retry_after
+from wellread.net import Http, NetError, TooLarge, TooSlow, backoff, retry_after
+from wellread.net.pacing import Pace
 
 
 @pytest.fixture
 def site(monkeypatch):
-    monkeypatch.setattr(net, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(net.pacing, "FIRST_BACKOFF_SECONDS", 0.001)
     with serving() as website:
         yield website
 

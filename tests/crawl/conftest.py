@@ -20,6 +20,6 @@ def other_site():
 
 @pytest.fixture(autouse=True)
 def quick_retries_and_no_logins(monkeypatch):
-    monkeypatch.setattr(net, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(net.pacing, "FIRST_BACKOFF_SECONDS", 0.001)
     for name in [name for name in os.environ if name.startswith("WELLREAD_HEADERS")]:
         monkeypatch.delenv(name)

@@ -146,7 +146,7 @@ def test_no_page_is_requested_when_robots_txt_forbids_or_gives_no_answer(site, r
 
 def test_a_crawl_delay_sets_the_pace_of_every_request(site, monkeypatch):
     gaps = []
-    monkeypatch.setattr("wellread.net.Pace.claim", lambda pace: gaps.append(pace.gap))
+    monkeypatch.setattr("wellread.net.pacing.Pace.claim", lambda pace: gaps.append(pace.gap))
     site.pages = pages("/a") | {
         "/": page("Home", "a"),
         "/robots.txt": plain("User-agent: *\nCrawl-delay: 2.5"),

@@ -16,7 +16,7 @@ either = pytest.mark.parametrize("spec", ["ollama:words", "openai:words"])
 
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
-    monkeypatch.setattr(net, "FIRST_BACKOFF_SECONDS", 0.0001)
+    monkeypatch.setattr(net.pacing, "FIRST_BACKOFF_SECONDS", 0.0001)
     with serving_embeddings() as mock:
         monkeypatch.setenv("OLLAMA_HOST", mock.host)
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://{mock.host}/v1/")

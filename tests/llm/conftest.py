@@ -16,7 +16,7 @@ def hub(monkeypatch, tmp_path):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(net, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(net.pacing, "FIRST_BACKOFF_SECONDS", 0.001)
     with serving_chat(monkeypatch) as server:
         yield server
 

@@ -109,7 +109,7 @@ def test_an_alert_is_logged_and_posted_once(open_library, hook, log):
 def test_a_failed_post_is_tried_again_later_and_its_url_is_never_shown(
     open_library, hook, log, clock, caplog, monkeypatch, status
 ):
-    monkeypatch.setattr("wellread.net.FIRST_BACKOFF_SECONDS", 0)
+    monkeypatch.setattr("wellread.net.pacing.FIRST_BACKOFF_SECONDS", 0)
     caplog.set_level(logging.DEBUG)
     library, hook.status = open_library(alert_webhook=hook.url, log=str(log)), status
     raise_one(library)

@@ -41,6 +41,6 @@ def looked_up(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _quick_retries_and_no_keys(monkeypatch):
-    monkeypatch.setattr(net, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(net.pacing, "FIRST_BACKOFF_SECONDS", 0.001)
     for name in ("BRAVE_API_KEY", "TAVILY_API_KEY"):
         monkeypatch.delenv(name, raising=False)

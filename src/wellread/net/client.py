@@ -1,100 +1,22 @@
-"""HTTP requests that are paced, retried, and limited in size and time."""
+"""The client that makes the requests."""
 
-import random
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from http.client import responses
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import httpx2
 
-from wellread.core.errors import WellreadError
+from wellread.net import bodies
+from wellread.net.errors import Dropped, NetError, TooSlow
+from wellread.net.pacing import ATTEMPTS, PATIENT_ATTEMPTS, Pace, backoff, retry_after
+from wellread.net.replies import WORTH_RETRYING, Reply
 
 AGENT = "wellread"
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT})"
-ATTEMPTS = 4
-PATIENT_ATTEMPTS = 8  # about half a minute, for an API that is loading a model or limiting its rate
-FIRST_BACKOFF_SECONDS = 0.25
-_WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
 _SLOW_DOWN = {429, 503}
-_REDIRECTS = {301, 302, 303, 307, 308}
-
-
-class NetError(WellreadError):
-    """A request got no usable reply. The message leaves out the URL."""
-
-
-class TooLarge(NetError):
-    """The body, once decompressed, is over the limit."""
-
-
-class TooSlow(NetError):
-    """The reply did not arrive in time."""
-
-
-class Dropped(NetError):
-    """The connection failed in a way that may not happen again."""
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    status: int
-    headers: httpx2.Headers
-    content: bytes = b""
-
-    @property
-    def ok(self) -> bool:
-        return 200 <= self.status < 300
-
-    @property
-    def is_outage(self) -> bool:
-        """The server could not answer just now, which says nothing about the page."""
-        return self.status >= 500 or self.status in _WORTH_RETRYING
-
-    @property
-    def status_line(self) -> str:
-        return f"HTTP {self.status} {responses.get(self.status, '')}".rstrip()
-
-    @property
-    def location(self) -> str | None:
-        return self.headers.get("location") if self.status in _REDIRECTS else None
-
-    @property
-    def media_type(self) -> str | None:
-        return self.headers.get("content-type", "").partition(";")[0].strip().lower() or None
-
-    @property
-    def charset(self) -> str | None:
-        parameter = self.headers.get("content-type", "").lower().partition("charset=")[2]
-        return parameter.partition(";")[0].strip("\"' ") or None
-
-
-class Pace:
-    """When the next request to one host may start."""
-
-    def __init__(self) -> None:
-        self.gap = 0.0
-        self._lock = threading.Lock()
-        self._last_start = self._resume_at = float("-inf")
-
-    def pause(self, seconds: float) -> None:
-        with self._lock:
-            self._resume_at = max(self._resume_at, time.monotonic() + seconds)
-
-    def claim(self) -> float:
-        """Take a turn and return 0, or return how long to wait before asking again."""
-        with self._lock:
-            now = time.monotonic()
-            wait = max(self._last_start + self.gap, self._resume_at) - now
-            if wait <= 0:
-                self._last_start = now
-            return max(wait, 0.0)
 
 
 class Http:
@@ -146,7 +68,7 @@ class Http:
         return self._retrying(
             url,
             lambda: self._attempt(url, headers, None, max_bytes, lambda head: head.ok and wanted(head)),
-            lambda reply: reply.status in _WORTH_RETRYING,
+            lambda reply: reply.status in WORTH_RETRYING,
             ATTEMPTS,
         )
 
@@ -163,7 +85,7 @@ class Http:
         return self._retrying(
             url,
             lambda: self._attempt(url, headers, content, max_bytes, lambda head: True),
-            lambda reply: reply.status in {409, *_WORTH_RETRYING} and not is_final(reply),
+            lambda reply: reply.status in {409, *WORTH_RETRYING} and not is_final(reply),
             PATIENT_ATTEMPTS,
         )
 
@@ -190,13 +112,13 @@ class Http:
                     self._streaming.add(connection)
                     stack.callback(self._streaming.discard, connection)
                     if self._closed.is_set():
-                        _shut(connection)
+                        bodies.shut(connection)
 
             with self._request(url, {**headers, "Connection": "close"}, content, note_connection) as response:
-                head, body = Reply(response.status_code, response.headers), _pieces(response, max_bytes)
+                head, body = Reply(response.status_code, response.headers), bodies.pieces(response, max_bytes)
                 if not head.ok:
                     return Reply(head.status, head.headers, b"".join(body))
-                for line in _lines(body):
+                for line in bodies.lines(body):
                     receive(line)
                 return head
 
@@ -204,7 +126,7 @@ class Http:
         """End every stream, from any thread, even one that has had no reply yet."""
         self._closed.set()
         for connection in tuple(self._streaming):
-            _shut(connection)
+            bodies.shut(connection)
 
     def _retrying(
         self, url: str, send: Callable[[], Reply], may_pass: Callable[[Reply], bool], attempts: int
@@ -242,7 +164,7 @@ class Http:
         with self._request(url, headers, content) as response:
             head = Reply(response.status_code, response.headers)
             if wanted(head):
-                return Reply(head.status, head.headers, _body(response, max_bytes, deadline))
+                return Reply(head.status, head.headers, bodies.whole(response, max_bytes, deadline))
             if head.status == 304:
                 response.read()  # It is empty, and an unread reply would cost the connection.
             return head
@@ -281,85 +203,7 @@ class Http:
             raise NetError("cancelled")
 
 
-def backoff(attempt: int) -> float:
-    """Seconds to wait after a failed attempt, counted from 0. Jitter keeps workers from retrying in step."""
-    return FIRST_BACKOFF_SECONDS * 2.0**attempt * random.uniform(0.5, 1.5)
-
-
-def retry_after(value: str | None) -> float | None:
-    """The wait that a Retry-After header asks for, as seconds or as a date."""
-    if value and value.isascii() and value.strip().isdigit():
-        return float(value)
-    date = http_date(value)
-    return max(0.0, (date - datetime.now(UTC)).total_seconds()) if date else None
-
-
-def http_date(value: str | None) -> datetime | None:
-    try:
-        date = parsedate_to_datetime(value or "")
-    except (ValueError, OverflowError):
-        return None
-    return date if date.tzinfo else date.replace(tzinfo=UTC)
-
-
 def _hide_location(response: httpx2.Response) -> None:
     """The library prepares the next request even when it will not send it, and fails on a bad Location."""
     if location := response.headers.pop("location", None):
         response.extensions["location"] = location
-
-
-def _body(response: httpx2.Response, max_bytes: int, deadline: float) -> bytes:
-    declared = response.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > max_bytes:
-        raise TooLarge(f"over {max_bytes} bytes")
-    with _cut_off(response, deadline):
-        return b"".join(_pieces(response, max_bytes))
-
-
-def _pieces(response: httpx2.Response, max_bytes: int) -> Iterator[bytes]:
-    size = 0
-    for piece in response.iter_bytes():
-        size += len(piece)
-        if size > max_bytes:
-            raise TooLarge(f"over {max_bytes} bytes")
-        yield piece
-
-
-def _lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """The library's own also splits at U+2028 and the like, which JSON leaves as they are."""
-    begun = bytearray()
-    for piece in pieces:
-        *ends, rest = piece.split(b"\n")
-        for end in ends:
-            yield bytes(begun + end)
-            begun.clear()
-        begun += rest
-    if begun:
-        yield bytes(begun)
-
-
-def _shut(connection: socket.socket) -> None:
-    with suppress(OSError):
-        # Beneath TLS, whose state belongs to the thread that is reading.
-        socket.socket.shutdown(connection, socket.SHUT_RDWR)
-
-
-@contextmanager
-def _cut_off(response: httpx2.Response, deadline: float) -> Iterator[None]:
-    """Hang up at the deadline. The library's own timeout starts afresh with every piece that arrives."""
-    connection = response.extensions["network_stream"].get_extra_info("socket")
-    late = threading.Event()
-
-    def hang_up() -> None:
-        late.set()
-        _shut(connection)
-
-    timer = threading.Timer(deadline - time.monotonic(), hang_up)
-    timer.daemon = True
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-        if late.is_set():
-            raise TooSlow("the reply did not finish in time") from None
