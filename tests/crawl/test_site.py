@@ -15,7 +15,7 @@ from tests.crawl.website import Answer, in_turn, page, redirect, tagged
 from wellread.core.errors import SourceError
 from wellread.core.settings import MEGABYTE, Settings
 from wellread.core.sources import Resource
-from wellread.crawl.loop import READ_AHEAD_PER_CONNECTION
+from wellread.crawl.read_ahead import READ_AHEAD_PER_CONNECTION
 
 
 def wide(count):

@@ -4,46 +4,27 @@ Workers fetch a bounded number of pages ahead, but every decision is taken here,
 the order in which pages were asked for. So what is kept never depends on which reply came first.
 """
 
-import re
-from collections import deque
 from collections.abc import Iterator, Set
-from concurrent.futures import Future
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
 from wellread.core.sources import Failure, Found, Recall, Skipped, Unchanged, Visit
 from wellread.crawl.agenda import ENDLESS, Agenda
 from wellread.crawl.discovery import Discovery
 from wellread.crawl.duplicates import Duplicates
-from wellread.crawl.editions import main_edition_of
 from wellread.crawl.frontier import Link
 from wellread.crawl.landing import Landing
 from wellread.crawl.limits import page_limit_note, too_many_redirects
 from wellread.crawl.page import HTML, LISTING, NOFOLLOW, NOINDEX
+from wellread.crawl.read_ahead import ReadAhead, Turn
 from wellread.crawl.report import Report
 from wellread.crawl.scope import Scope
-from wellread.crawl.twins import is_list_of_pages, pages_copied_by
+from wellread.crawl.twins import is_list_of_pages
 from wellread.crawl.urls import on_site_of, without_index
 from wellread.crawl.visitor import DEAD_LINK, Moved, Outcome, Page, Trouble, Visitor
 from wellread.crawl.workers import Workers
 
-# Enough to keep the connections busy while one slow page is awaited, and few enough to keep memory flat.
-READ_AHEAD_PER_CONNECTION = 4
-# With a topic, at most this share of the remaining page limit is committed before more links are known.
-_SHARE_COMMITTED = 0.25
 OUTAGES_IN_A_ROW = 8
 _DUPLICATE = "duplicate"
-_DOWNLOAD = re.compile(
-    r"\.(?:pdf|docx|pptx|xls[xmb]?|ods|epub|[ct]sv|jsonl?|ipynb|sqlite3?|db|tiff?)(?:$|[?&])", re.IGNORECASE
-)
-
-
-@dataclass(frozen=True, slots=True)
-class _Turn:
-    link: Link
-    reply: Future[Outcome] | None = None
-    """None while an earlier turn may yet show that this one needs no request."""
-    has_waited: bool = False
 
 
 class Crawl:
@@ -67,13 +48,13 @@ class Crawl:
         self._scope = scope
         self._visitor = visitor
         self._options = visitor.options
-        self._workers = workers
         self._recall = recall
         self._report = report
         self._agenda = Agenda(scope, landing.robots, self._options, visitor.wants, known or frozenset())
-        self._most_ahead = READ_AHEAD_PER_CONNECTION * visitor.settings.connections if known is None else 1
         self._duplicates = Duplicates()
-        self._turns: deque[_Turn] = deque()
+        self._ahead = ReadAhead(
+            self._agenda, scope, self._duplicates, visitor, workers, recall, one_at_a_time=known is not None
+        )
         self._redirects: dict[str, str] = {}
         self._outages = 0
         # Previews and private sites mark every page noindex; to ask for such a site is to ask for all of it.
@@ -81,16 +62,16 @@ class Crawl:
 
     @property
     def expected(self) -> int:
-        pages = self.pages_kept + len(self._turns) + len(self._agenda.pages)
+        pages = self.pages_kept + len(self._ahead.turns) + len(self._agenda.pages)
         return min(pages, self._options.max_pages or pages) + self._figures_kept + len(self._agenda.figures)
 
     def run(self) -> Iterator[Found]:
         yield from self._begin()
         while self._outages < OUTAGES_IN_A_ROW:
-            self._read_ahead()
-            if not self._turns:
+            self._ahead.fill(self.pages_kept)
+            if not self._ahead.turns:
                 break
-            yield from self._take_turn(self._turns.popleft())
+            yield from self._take_turn(self._ahead.turns.popleft())
         yield from self._finish()
 
     def _begin(self) -> Iterator[Found]:
@@ -118,70 +99,25 @@ class Crawl:
         if is_list or self._options.max_depth is None:
             yield from agenda.add_listed(listings)
 
-    def _read_ahead(self) -> None:
-        most = self._most_ahead
-        while self._agenda.figures and len(self._turns) < most:
-            self._turns.append(self._request(self._agenda.figures.popleft()))
-        if (limit := self._options.max_pages) is not None:
-            room = limit - self.pages_kept
-            most = min(most, room, max(1, int(room * _SHARE_COMMITTED)) if self._options.topic else room)
-        while self._agenda.pages and len(self._turns) < most:
-            if self._markdown_must_wait() or self._download_must_wait():
-                break
-            link = self._agenda.pages.take_best()
-            if main_edition := self._main_edition_of(link.url):
-                self._bring_forward(main_edition)
-            self._queue(link)
-
-    def _markdown_must_wait(self) -> bool:
-        """Any HTML page still on its way may link to the page that the next Markdown file is a copy of."""
-        is_markdown = pages_copied_by(self._agenda.pages.best().url)
-        return bool(is_markdown) and not all(pages_copied_by(turn.link.url) for turn in self._turns)
-
-    def _download_must_wait(self) -> bool:
-        """Files can be a thousand times the size of a page, so only one for each connection is held."""
-        if not _DOWNLOAD.search(self._agenda.pages.best().url):
-            return False
-        held = sum(bool(_DOWNLOAD.search(turn.link.url)) for turn in self._turns)
-        return held >= self._visitor.settings.connections
-
-    def _queue(self, link: Link) -> None:
-        self._turns.append(_Turn(link) if self._may_repeat(link.url) else self._request(link))
-
-    def _main_edition_of(self, url: str) -> str | None:
-        """An include pattern is how the user asks for other editions."""
-        return None if self._options.include else main_edition_of(url, self._scope.folder)
-
-    def _may_repeat(self, url: str) -> bool:
-        spellings = {
-            without_index(page) for page in [url, self._main_edition_of(url) or url, *pages_copied_by(url)]
-        }
-        return any(map(self._duplicates.has_spelling, spellings)) or any(
-            without_index(turn.link.url) in spellings for turn in self._turns
-        )
-
-    def _request(self, link: Link) -> _Turn:
-        return _Turn(link, self._workers.submit(partial(self._visitor.visit, link, self._recall(link.url))))
-
-    def _take_turn(self, turn: _Turn) -> Iterator[Found]:
+    def _take_turn(self, turn: Turn) -> Iterator[Found]:
         link = turn.link
         if self._duplicates.has_spelling(link.url):
             return
         if self._duplicates.has_html_of(link.url):
             yield Skipped(link.url, "copy of a page")
-        elif self._duplicates.has_spelling(self._main_edition_of(link.url) or link.url):
+        elif self._duplicates.has_spelling(self._ahead.main_edition_of(link.url) or link.url):
             yield Skipped(link.url, "another version or language")
         elif turn.reply is None:
-            self._turns.appendleft(self._request(link))
+            self._ahead.turns.appendleft(self._ahead.request(link))
         else:
             yield from self._on_outcome(turn, turn.reply.result())
 
-    def _on_outcome(self, turn: _Turn, outcome: Outcome) -> Iterator[Found]:
+    def _on_outcome(self, turn: Turn, outcome: Outcome) -> Iterator[Found]:
         link = turn.link
         self._outages = self._outages + 1 if isinstance(outcome, Trouble) and outcome.is_outage else 0
         match outcome:
             case Page() if not turn.has_waited and self._waits_for_canonical(link, outcome.visit):
-                self._turns.append(replace(turn, has_waited=True))
+                self._ahead.turns.append(replace(turn, has_waited=True))
             case Page():
                 yield from self._on_page(link, outcome)
             case Moved(target):
@@ -200,12 +136,8 @@ class Crawl:
             return False
         if list(self._agenda.add(replace(link, url=url, guessed=True))):
             return False
-        self._bring_forward(url)
-        return any(turn.link.url == url for turn in self._turns)
-
-    def _bring_forward(self, url: str) -> None:
-        if link := self._agenda.pages.take(url):
-            self._queue(link)
+        self._ahead.bring_forward(url)
+        return any(turn.link.url == url for turn in self._ahead.turns)
 
     def _on_page(self, link: Link, page: Page) -> Iterator[Found]:
         reason = self._reason_to_leave_out(link, page)
@@ -244,7 +176,7 @@ class Crawl:
             return
         self._redirects[link.url] = target
         yield from self._agenda.add(replace(link, url=target, redirects=link.redirects + 1))
-        self._bring_forward(target)
+        self._ahead.bring_forward(target)
 
     def _leads_back(self, url: str, target: str) -> bool:
         while target != url and target in self._redirects:
@@ -267,9 +199,9 @@ class Crawl:
                 yield from self._agenda.add_figures(link, remembered.visit)
 
     def _finish(self) -> Iterator[Skipped]:
-        unread = [turn.link for turn in self._turns]
+        unread = [turn.link for turn in self._ahead.turns]
         unread += [self._agenda.pages.take_best() for _ in range(len(self._agenda.pages))]
-        self._turns.clear()
+        self._ahead.turns.clear()
         if self._outages >= OUTAGES_IN_A_ROW:
             reason = "site stopped answering"
             self._report.add_gap(
@@ -277,7 +209,7 @@ class Crawl:
             )
         else:
             reason = "over the page limit"
-            unread = [link for link in unread if not self._may_repeat(link.url)]
+            unread = [link for link in unread if not self._ahead.may_repeat(link.url)]
             if unread:
                 self._report.add_gap(page_limit_note(self.pages_kept, len(unread)))
         yield from (Skipped(link.url, reason) for link in unread)

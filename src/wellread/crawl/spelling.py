@@ -120,9 +120,13 @@ def _clone_url(url: str) -> str:
     return f"{scheme}://{user}{host}{parts.path.rstrip('/')}"
 
 
-def _resolved(path: str | Path) -> str:
+def real_path(path: str | Path) -> Path:
     # Path.expanduser raises on a name such as "~$notes.docx", and Path.resolve on a symlink loop.
-    return Path(os.path.realpath(os.path.expanduser(path))).as_uri()  # noqa: PTH111
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+
+
+def _resolved(path: str | Path) -> str:
+    return real_path(path).as_uri()
 
 
 def _malformed(url: str) -> SourceError:
