@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from wellread.convert.formats import Format, identify, wants
+from wellread.convert.identifying import Format, identify
+from wellread.convert.unwanted import wants
 from wellread.core.documents import Document, Table
 from wellread.core.errors import Unreadable, Unsupported, WellreadError
 from wellread.core.settings import MEGABYTE, Settings
@@ -16,8 +17,8 @@ __all__ = ["convert", "version", "wants"]
 
 Converter = Callable[[Resource, Settings], Iterator[Document | Failure]]
 
-# Raise this whenever a converter's output changes, so that stored documents are read again.
 LONGEST_TITLE = 500  # characters; it is repeated with every passage and every hit
+# Raise this whenever a converter's output changes, so that stored documents are read again.
 _REVISION = 2
 
 # PostgreSQL refuses NUL, UTF-8 cannot hold a lone surrogate, and a terminal would obey the rest.

@@ -11,7 +11,7 @@ _OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 # Office encrypts a zip by wrapping it in the container of its old formats, as a stream of this name.
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _ENCRYPTED_FLAG = 0x1
-_PASSWORD_PROTECTED = "it is password-protected; save a copy without the password"
+PASSWORD_PROTECTED = "it is password-protected; save a copy without the password"
 
 
 def open_archive(content: bytes, settings: Settings, kind: str) -> zipfile.ZipFile:
@@ -27,7 +27,7 @@ def open_archive(content: bytes, settings: Settings, kind: str) -> zipfile.ZipFi
         raise damaged(kind) from None
     members = archive.infolist()
     if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
-        raise Unreadable(_PASSWORD_PROTECTED)
+        raise Unreadable(PASSWORD_PROTECTED)
     if sum(member.file_size for member in members) > settings.max_unpacked_mb * MEGABYTE:
         raise Unreadable(
             f"it unpacks to more than {settings.max_unpacked_mb} MB; "
@@ -46,5 +46,5 @@ def _why_not_a_zip(content: bytes, kind: str) -> str:
     if not content.startswith(_OLE_MAGIC):
         return f"it is named as {kind} but holds something else; give it the suffix of its real format"
     if _ENCRYPTED_STREAM in content:
-        return _PASSWORD_PROTECTED
+        return PASSWORD_PROTECTED
     return f"it is in the old binary Office format; open it and save it as {kind}"

@@ -2,7 +2,8 @@
 
 from datetime import date, timedelta
 
-from wellread.convert.office import Element, Package, attribute, find, number
+from wellread.convert.office.elements import Element, attribute, find, number
+from wellread.convert.office.package import Package
 from wellread.text import writing
 
 _DAY_ZERO = date(1899, 12, 30)  # Excel counts days from here

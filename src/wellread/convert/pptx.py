@@ -7,19 +7,9 @@ from itertools import groupby
 
 from wellread.convert import ocr
 from wellread.convert.drawings import graphic_text
-from wellread.convert.office import (
-    Element,
-    Package,
-    attribute,
-    equation_text,
-    find,
-    link,
-    name_of,
-    nested_list,
-    number,
-    open_package,
-    picture_text,
-)
+from wellread.convert.office.elements import Element, attribute, find, name_of, number
+from wellread.convert.office.markdown import equation_text, link, nested_list, picture_text
+from wellread.convert.office.package import Package, open_package
 from wellread.convert.titles import choose_title
 from wellread.core.documents import Document
 from wellread.core.errors import Unreadable, Unsupported

@@ -6,8 +6,9 @@ import io
 import re
 import zlib
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
+from wellread.core.clock import from_iso
 from wellread.core.settings import MEGABYTE
 
 MAX_BYTES = 50 * MEGABYTE  # The sitemap protocol's own limit, unpacked.
@@ -57,7 +58,7 @@ def parse_sitemap(content: bytes) -> Sitemap:
         return Sitemap(sitemaps=tuple(entry["loc"] for entry in located))
     return Sitemap(
         pages=tuple(
-            Listing(entry["loc"], _priority(entry.get("priority", "")), _date(entry.get("lastmod", "")))
+            Listing(entry["loc"], _priority(entry.get("priority", "")), from_iso(entry.get("lastmod", "")))
             for entry in located
         )
     )
@@ -83,11 +84,3 @@ def _unescaped(text: str) -> str:
 
 def _priority(text: str) -> float:
     return min(float(text), 1.0) if re.fullmatch(r"\d*\.?\d+", text) else 0.5
-
-
-def _date(text: str) -> datetime | None:
-    try:
-        date = datetime.fromisoformat(text)
-    except ValueError:
-        return None
-    return date if date.tzinfo else date.replace(tzinfo=UTC)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from wellread.convert import ocr
 from wellread.convert.docx.body import BodyWriter
-from wellread.convert.office import find, open_package
+from wellread.convert.office.elements import find
+from wellread.convert.office.package import open_package
 from wellread.convert.titles import choose_title
 from wellread.core.documents import Document
 from wellread.core.errors import Unreadable, Unsupported

@@ -10,17 +10,9 @@ from wellread.convert.docx.numbering import Numbering
 from wellread.convert.docx.runs import Runs, note_mark
 from wellread.convert.docx.styles import Styles
 from wellread.convert.drawings import graphic_text
-from wellread.convert.office import (
-    Element,
-    Package,
-    attribute,
-    find,
-    name_of,
-    nested_list,
-    number,
-    picture_text,
-    value,
-)
+from wellread.convert.office.elements import Element, attribute, find, name_of, number, value
+from wellread.convert.office.markdown import nested_list, picture_text
+from wellread.convert.office.package import Package
 from wellread.core.settings import Settings
 from wellread.text import writing
 

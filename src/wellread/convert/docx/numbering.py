@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from string import ascii_lowercase
 
-from wellread.convert.office import Element, attribute, find, number, value
+from wellread.convert.office.elements import Element, attribute, find, number, value
 
 _ROMAN = (
     *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),

@@ -6,17 +6,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from wellread.convert.docx.styles import Styles
-from wellread.convert.office import (
-    Element,
-    Relation,
-    attribute,
-    equation_text,
-    find,
-    is_on,
-    link,
-    name_of,
-    value,
-)
+from wellread.convert.office.elements import Element, attribute, find, is_on, name_of, value
+from wellread.convert.office.markdown import equation_text, link
+from wellread.convert.office.package import Relation
 from wellread.text import writing
 
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "Fallback", "rt"}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wellread.convert.office import Element, attribute, find, is_on, number, value
+from wellread.convert.office.elements import Element, attribute, find, is_on, number, value
 
 # Word stores its own styles under their English names in every language.
 _HEADING = re.compile(r"heading ?([1-9])")

@@ -15,7 +15,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from wellread.convert.archives import damaged, open_archive
+from wellread.convert.archives import PASSWORD_PROTECTED, damaged, open_archive
 from wellread.convert.tables import ods, xlsx
 from wellread.convert.tables.cells import Row
 from wellread.convert.tables.display import shown
@@ -27,7 +27,6 @@ from wellread.core.errors import Unreadable
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
 
-_ENCRYPTED = "it is password-protected; save a copy without the password"
 _RECALCULATE = "open the file in a spreadsheet program and save it"
 
 
@@ -44,7 +43,7 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
             )
             document = _with_properties(document_from(resource.uri, format_, sheets), book)
     except PasswordError:
-        raise Unreadable(_ENCRYPTED) from None
+        raise Unreadable(PASSWORD_PROTECTED) from None
     except CalamineError:
         raise damaged(format_.upper()) from None
     if not document.markdown and any(sheet.uncalculated for sheet in details.values()):
@@ -63,7 +62,7 @@ def _inspect(content: bytes, settings: Settings) -> tuple[str, dict[str, Details
         if "content.xml" not in parts:
             return "xlsb" if "xl/workbook.bin" in parts else "xlsx", {}
         if "META-INF/manifest.xml" in parts and b"encryption-data" in archive.read("META-INF/manifest.xml"):
-            raise Unreadable(_ENCRYPTED)
+            raise Unreadable(PASSWORD_PROTECTED)
         return "ods", ods.read_details(archive, settings)
 
 
