@@ -16,21 +16,31 @@ from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import filelock
-from sqlalchemy import Connection, delete, insert, inspect, select
+from sqlalchemy import Connection, inspect
 
 from wellread.core.clock import now
 from wellread.core.errors import NotFound, StorageError, UsageError
 from wellread.core.progress import Notice, Observer
 from wellread.core.reports import Archived
 from wellread.core.users import OWNER
-from wellread.store import changes, copying, documents, passages, runs, sources, uploads, verifying
+from wellread.store import (
+    changes,
+    copying,
+    documents,
+    passages,
+    properties,
+    runs,
+    sources,
+    uploads,
+    verifying,
+)
 from wellread.store.catalog import Catalog
-from wellread.store.schema import FORMAT_VERSION, properties
+from wellread.store.schema import FORMAT_VERSION
 from wellread.store.sqlite import CATALOG_FILE, Sqlite
 
 LAYOUT = 1  # of the archive itself
 MANIFEST = "wellread.json"
-_IMPORTED = properties.c.name == "imported"
+_IMPORTED = "imported"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +82,7 @@ def restore(catalog: Catalog, path: Path, observer: Observer) -> Archived:
     """In one transaction, and only into a library that holds nothing."""
     with _explained(f"Cannot import {path} into {catalog.home}"), _opened(path) as (archive, manifest):
         with catalog.read() as db:
-            if db.scalar(select(properties.c.value).where(_IMPORTED)) == _receipt(db, manifest):
+            if properties.get(db, _IMPORTED) == _receipt(db, manifest):
                 observer(Notice("This archive has already been imported here, so nothing was copied."))
                 return _contents(db)
             _refuse_unless_blank(db, catalog)
@@ -83,8 +93,7 @@ def restore(catalog: Catalog, path: Path, observer: Observer) -> Archived:
                 copying.copy_rows(original, catalog, db, observer)
                 if not catalog.is_shared:
                     _take_uploads(db, folder, catalog.home)
-                db.execute(delete(properties).where(_IMPORTED))
-                db.execute(insert(properties).values(name="imported", value=_receipt(db, manifest)))
+                properties.put(db, _IMPORTED, _receipt(db, manifest))
                 return _contents(db)
 
 

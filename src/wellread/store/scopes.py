@@ -10,17 +10,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, Engine, UpdateBase, delete, event, insert, select
+from sqlalchemy import Connection, Engine, UpdateBase, event
 
 from wellread.core.users import User
-from wellread.store import access
+from wellread.store import access, properties
 from wellread.store.access import Scope
 from wellread.store.filters import Filters
-from wellread.store.schema import documents, holdings, properties, source_groups, sources, versions
+from wellread.store.schema import documents, holdings, source_groups, sources, versions
 
 KEPT = 32
 _DECISIVE = (sources, source_groups, holdings, documents, versions)
-_STAMP = properties.c.name == "scopes"
+_STAMP = "scopes"
 _TOUCHED = "touches scopes"
 
 
@@ -33,7 +33,7 @@ class Scopes:
     def of(self, db: Connection, user: User, filters: Filters) -> Scope:
         if user.admin and not filters.conditions():
             return None
-        stamp, key = db.scalar(select(properties.c.value).where(_STAMP)), (user.admin, user.groups, filters)
+        stamp, key = properties.get(db, _STAMP), (user.admin, user.groups, filters)
         with self._lock:
             if stamp == self._stamp and key in self._known:
                 return self._known.setdefault(key, self._known.pop(key))  # which makes it the latest
@@ -56,5 +56,4 @@ def stamping(db: Connection) -> Iterator[None]:
     """Around a write on an engine that is watched."""
     yield
     if db.info.pop(_TOUCHED, False):
-        db.execute(delete(properties).where(_STAMP))
-        db.execute(insert(properties).values(name="scopes", value=uuid.uuid4().hex))
+        properties.put(db, _STAMP, uuid.uuid4().hex)

@@ -2,20 +2,18 @@
 
 import secrets
 
-from sqlalchemy import insert, select
-
+from wellread.store import properties
 from wellread.store.catalog import Catalog
-from wellread.store.schema import properties
 
-_STORED = select(properties.c.value).where(properties.c.name == "secret")
+_NAME = "secret"
 
 
 def secret(catalog: Catalog) -> bytes:
     """It is made when first asked for, so do not ask while holding a write transaction."""
     with catalog.read() as db:
-        key = db.scalar(_STORED)
+        key = properties.get(db, _NAME)
     if key is None:
         with catalog.write() as db:
-            if (key := db.scalar(_STORED)) is None:
-                db.execute(insert(properties).values(name="secret", value=(key := secrets.token_hex(32))))
+            if (key := properties.get(db, _NAME)) is None:
+                properties.put(db, _NAME, key := secrets.token_hex(32))
     return bytes.fromhex(key)

@@ -12,11 +12,11 @@ from wellread.core.clock import now
 from wellread.core.reports import SourceStatus
 from wellread.core.sources import SourceKind, SourceOptions
 from wellread.core.users import User
-from wellread.store import failures, schedule
+from wellread.store import failures, properties, schedule
 from wellread.store.access import groups_above, may_see, may_see_source
 from wellread.store.resources import with_tuples
 from wellread.store.schedule import Timing, Watched
-from wellread.store.schema import documents, holdings, properties, resources, source_groups, sources
+from wellread.store.schema import documents, holdings, resources, source_groups, sources
 
 RESUME_WITHIN = timedelta(days=1)  # after that, what an interrupted reading stored is asked for again
 STALLED_AFTER = timedelta(minutes=15)  # longer than any one file takes
@@ -109,13 +109,11 @@ def set_furniture(db: Connection, source_id: int, furniture: frozenset[str]) -> 
 
 def is_furniture_due(db: Connection, source_id: int) -> bool:
     """Whether pages have been stored that its furniture has not been learnt from, or taken out of."""
-    return bool(db.scalar(select(exists().where(properties.c.name == f"furniture_due {source_id}"))))
+    return properties.get(db, f"furniture_due {source_id}") is not None
 
 
 def set_furniture_due(db: Connection, source_id: int, is_due: bool) -> None:
-    db.execute(delete(properties).where(properties.c.name == (name := f"furniture_due {source_id}")))
-    if is_due:
-        db.execute(insert(properties).values(name=name, value=""))
+    properties.put(db, f"furniture_due {source_id}", "" if is_due else None)
 
 
 def drop_if_empty(db: Connection, source_id: int) -> None:

@@ -10,16 +10,17 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, 
 
 from wellread.core.errors import ModelError
 from wellread.core.users import User
-from wellread.store import changes, schema
+from wellread.store import changes, properties, schema
 from wellread.store.access import may_see
 from wellread.store.batches import batches, streamed
-from wellread.store.schema import documents, passages, properties, vectors
+from wellread.store.schema import documents, passages, vectors
 
 _STORED = np.dtype("<f2")  # its rounding is far below the int8 embedder's own
 _ROWS_PER_LOAD = 2_000
-_EMBEDDER = properties.c.name == "embedder"
-_IN_USE = select(properties.c.value).where(_EMBEDDER, exists(select(vectors)))
-_SWEEP = properties.c.name == "vectors_swept"
+_EMBEDDER, _SWEEP = "embedder", "vectors_swept"
+_IN_USE = select(schema.properties.c.value).where(
+    schema.properties.c.name == _EMBEDDER, exists(select(vectors))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +57,7 @@ def embedder_in_use(db: Connection) -> str | None:
 
 
 def use_embedder(db: Connection, embedder: str) -> None:
-    db.execute(delete(properties).where(_EMBEDDER))
-    db.execute(insert(properties).values(name="embedder", value=embedder))
+    properties.put(db, _EMBEDDER, embedder)
 
 
 def unembedded(
@@ -122,7 +122,7 @@ def check_dimensions(embedder: str, stored: int, given: int) -> None:
 
 def drop_unused(db: Connection) -> None:
     """Drop the vectors of other embedders, and of texts that no passage has any more."""
-    embedder = db.scalar(select(properties.c.value).where(_EMBEDDER))
+    embedder = properties.get(db, _EMBEDDER)
     if embedder is not None:
         for other in (vectors.c.embedder < embedder, vectors.c.embedder > embedder):  # `!=` uses no index
             db.execute(delete(vectors).where(other))
@@ -138,8 +138,7 @@ def drop_unused(db: Connection) -> None:
         db.scalar(select(func.max(documents.c.id))) or 0,
         waiting[0].passage_id - 1 if waiting else db.scalar(select(func.max(passages.c.id))) or 0,
     )
-    db.execute(delete(properties).where(_SWEEP))
-    db.execute(insert(properties).values(name="vectors_swept", value=json.dumps(asdict(sweep))))
+    properties.put(db, _SWEEP, json.dumps(asdict(sweep)))
 
 
 def stamps(db: Connection, embedder: str, document_ids: Sequence[int]) -> dict[int, int]:
@@ -175,7 +174,7 @@ def _stamp(passage_id: int, text_hash: str) -> int:
 
 
 def _last_sweep(db: Connection, embedder: str) -> _Sweep:
-    saved = db.scalar(select(properties.c.value).where(_SWEEP))
+    saved = properties.get(db, _SWEEP)
     sweep = _Sweep(**json.loads(saved)) if saved else None
     return sweep if sweep and sweep.embedder == embedder else _Sweep(embedder)
 
