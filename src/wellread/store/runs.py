@@ -1,6 +1,5 @@
 """Each question's run: its events in order, from which it can be shown again or resumed."""
 
-from collections.abc import Iterable
 from functools import cache
 
 from pydantic import TypeAdapter
@@ -9,15 +8,11 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, 
 from wellread.core.answers import Answer
 from wellread.core.clock import now
 from wellread.core.errors import NotFound, UsageError
-from wellread.core.events import Event, Finished, ModelFinished, Started, ToolFinished, Understood
+from wellread.core.events import Event, Finished, Started
 from wellread.core.users import User
-from wellread.store import revisions
+from wellread.store import origins, revisions
 from wellread.store.access import may_see
-from wellread.store.schema import changes, citations, documents, events, run_documents, runs, versions
-from wellread.text.terms import key_terms, terms
-
-_MADE_FROM_EARLIER_TURNS = ("follow_up", "summary", "rework")
-_OWN_QUESTIONS = 50  # how far back a word is sought among those that the user typed
+from wellread.store.schema import citations, events, run_documents, runs, versions
 
 
 def record(db: Connection, run_id: str, user: User, event: Event) -> None:
@@ -27,7 +22,7 @@ def record(db: Connection, run_id: str, user: User, event: Event) -> None:
         db.execute(insert(runs).values(id=run_id, status="running", by_agent=event.by_agent, **row, **since))
     elif db.scalar(select(runs.c.status).where(runs.c.id == run_id)) != "running":
         return  # its source was removed meanwhile, and nothing of that may be written back
-    elif not _note_origins(db, run_id, event):
+    elif not origins.note_event(db, run_id, event):
         erase(db, run_id)
         return
     elif isinstance(event, Finished):
@@ -65,13 +60,6 @@ def unfinished(db: Connection, question: str, user: User) -> list[str]:
     own = select(runs.c.id).where(runs.c.user_name == user.name, readable(user))
     found = own.where(runs.c.status == "running", runs.c.question == question)
     return list(db.scalars(found.order_by(runs.c.started_at.desc())))
-
-
-def origins(db: Connection, run_ids: Iterable[str]) -> list[int]:
-    """A version of each document whose text may be in these runs."""
-    behind = select(run_documents.c.document_id).where(run_documents.c.run_id.in_(list(run_ids)))
-    latest = select(func.max(versions.c.id)).where(versions.c.document_id.in_(behind))
-    return list(db.scalars(latest.group_by(versions.c.document_id)))
 
 
 def trace(db: Connection, run_id: str, user: User) -> list[Event]:
@@ -115,47 +103,6 @@ def readable(user: User) -> ColumnElement[bool]:
 
 def revived(payload: object) -> Event:
     return _events().validate_python(payload)
-
-
-def _note_origins(db: Connection, run_id: str, event: Event) -> bool:
-    """Note whose text the event may hold. False if some of that has been erased since it was read."""
-    match event:
-        case ToolFinished(evidence=evidence, origins=origins):
-            return note_versions(db, run_id, {*origins, *(each.pin.version for each in evidence if each.pin)})
-        case Finished(answer):  # a reworked answer cites without searching
-            note_versions(db, run_id, {each.pin.version for each in answer.citations if each.pin})
-            if not any(step.tool_name for step in answer.steps) and not all(c.pin for c in answer.citations):
-                return _note_borrowed(db, run_id, answer.text)
-        case Understood(question, summary):
-            return _note_borrowed(db, run_id, f"{question}\n{summary}")
-        case ModelFinished(reply=reply) if event.purpose in _MADE_FROM_EARLIER_TURNS:
-            return _note_borrowed(db, run_id, reply)
-    return True
-
-
-def note_versions(db: Connection, run_id: str, pinned: set[int]) -> bool:
-    owners = db.scalars(select(versions.c.document_id).where(versions.c.id.in_(pinned))).all()
-    _note(db, run_id, owners)
-    return len(owners) == len(pinned)
-
-
-def _note_borrowed(db: Connection, run_id: str, text: str) -> bool:
-    """A word that the user never typed may come from any document behind the session's earlier turns."""
-    run = db.execute(select(runs).where(runs.c.id == run_id)).one()
-    in_session = (runs.c.session == run.session) & (runs.c.user_name == run.user_name)
-    typed = select(runs.c.question).where(in_session).order_by(runs.c.started_at.desc()).limit(_OWN_QUESTIONS)
-    if set(key_terms(text)) <= set(terms("\n".join(db.scalars(typed)))):
-        return True
-    behind = select(run_documents.c.document_id).join(runs).where(in_session).distinct()
-    _note(db, run_id, db.scalars(behind).all())
-    erased = ~exists().where(documents.c.id == changes.c.document_id)
-    return not db.scalar(select(exists().where(changes.c.at >= run.started_at, erased)))
-
-
-def _note(db: Connection, run_id: str, document_ids: Iterable[int]) -> None:
-    noted = set(db.scalars(select(run_documents.c.document_id).where(run_documents.c.run_id == run_id)))
-    if rows := [{"run_id": run_id, "document_id": document_id} for document_id in set(document_ids) - noted]:
-        db.execute(insert(run_documents), rows)
 
 
 def _finish(db: Connection, answer: Answer) -> None:

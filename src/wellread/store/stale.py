@@ -7,7 +7,8 @@ from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from wellread.core.changes import StaleAnswer, StaleClaim
 from wellread.core.users import User
-from wellread.store.runs import note_versions, readable
+from wellread.store import origins
+from wellread.store.runs import readable
 from wellread.store.schema import (
     citations,
     documents,
@@ -65,7 +66,7 @@ def record(
     if not db.execute(update(runs).where(runs.c.id == run_id).values(checked_to=checked_to)).rowcount:
         return
     db.execute(delete(stale_answers).where(stale_answers.c.run_id == run_id))
-    if note_versions(db, run_id, set(quoted)) and claims:
+    if origins.note_versions(db, run_id, set(quoted)) and claims:
         db.execute(insert(stale_answers).values(run_id=run_id, claims=[asdict(each) for each in claims]))
 
 

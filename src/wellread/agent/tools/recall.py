@@ -7,7 +7,7 @@ from wellread.agent.tools.tool import Count, Findings, Tool, built_in
 from wellread.core.answers import Evidence
 from wellread.core.sessions import Turn
 from wellread.search.searcher import Searcher
-from wellread.store import runs, sessions
+from wellread.store import origins, sessions
 from wellread.text import writing
 from wellread.text.terms import key_terms, terms
 
@@ -36,13 +36,13 @@ def recall_tools(searcher: Searcher) -> list[Tool]:
             shares = {turn.id: _share(turn, wanted) for turn, _ in turns}
             best = sorted(turns, key=lambda each: (shares[each[0].id], each[1]), reverse=True)[:k]
             best = [each for each in best if shares[each[0].id] >= max(LEAST_SHARE, shares[best[0][0].id])]
-            origins = runs.origins(db, [turn.id for turn, _ in best])
+            versions = origins.of(db, [turn.id for turn, _ in best])
         if not best:
             return Findings(())
         said, (first, asked_at) = "\n\n".join(_told(*each) for each in best), best[0]
         evidence = Evidence("tool", URI + first.id, "Earlier sessions", said, said, asked_at)
         return Findings(
-            (evidence,), values=tuple(turn.understood for turn, _ in best), origins=tuple(origins)
+            (evidence,), values=tuple(turn.understood for turn, _ in best), origins=tuple(versions)
         )
 
     return built_in("recall", recall)
