@@ -18,12 +18,8 @@ Scope = frozenset[int] | None
 def may_see(user: User, document_id: ColumnElement[int]) -> ColumnElement[bool]:
     if user.admin:
         return true()
-    document, source, inner, its_groups = (
-        documents.alias(),
-        sources.alias(),
-        sources.alias(),
-        source_groups.alias(),
-    )
+    document, its_groups = documents.alias(), source_groups.alias()
+    source, inner = sources.alias(), sources.alias()
     grouped = exists().where(
         document.c.id == document_id, source_groups.c.source_id == source.c.id, _covers(source, document)
     )
@@ -35,6 +31,11 @@ def may_see(user: User, document_id: ColumnElement[int]) -> ColumnElement[bool]:
     )
     admitted = grouped.where(source_groups.c.name.in_(user.groups), ~is_narrowed.correlate(document, source))
     return ~grouped | admitted if user.groups else ~grouped
+
+
+def is_visible(user: User) -> ColumnElement[bool]:
+    """On `documents`: it has not vanished, and the user may see it."""
+    return documents.c.version_id.is_not(None) & may_see(user, documents.c.id)
 
 
 def may_see_source(user: User) -> ColumnElement[bool]:
@@ -68,11 +69,7 @@ def outsiders(db: Connection, source_id: int) -> list[User]:
 
 
 def visible(db: Connection, user: User) -> set[int]:
-    return set(
-        db.scalars(
-            select(documents.c.id).where(documents.c.version_id.is_not(None), may_see(user, documents.c.id))
-        )
-    )
+    return set(db.scalars(select(documents.c.id).where(is_visible(user))))
 
 
 def _covers(source: FromClause, document: FromClause) -> ColumnElement[bool]:

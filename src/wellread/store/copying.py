@@ -35,13 +35,8 @@ def copy_rows(original: Catalog, copy: Catalog, into: Connection, observer: Obse
     for table in reversed(metadata.sorted_tables):
         into.execute(delete(table))
     with original.read() as db:
-        done, total = (
-            0,
-            sum(
-                db.execute(select(func.count()).select_from(each)).scalar_one()
-                for each in metadata.sorted_tables
-            ),
-        )
+        counts = (select(func.count()).select_from(table) for table in metadata.sorted_tables)
+        done, total = 0, sum(db.execute(each).scalar_one() for each in counts)
         for table in metadata.sorted_tables:
             rows = streamed(select(table), _TEXTS_AT_ONCE) if table is versions else streamed(select(table))
             for part in db.execute(rows).mappings().partitions():

@@ -13,13 +13,13 @@ from wellread.core.documents import Document, Passage, Table
 from wellread.core.reports import StoredDocument
 from wellread.core.users import User
 from wellread.store import changes, context_lines, passages, revisions, schema, tables
-from wellread.store.access import may_see, may_see_source
+from wellread.store.access import is_visible, may_see, may_see_source
 from wellread.store.filters import at_or_beneath
 from wellread.store.schema import citations, documents, holdings, resources, sources, versions
 
 Outcome = Literal["added", "updated", "unchanged"]
 
-_CURRENT = documents.join(versions, versions.c.id == documents.c.version_id)
+CURRENT = documents.join(versions, versions.c.id == documents.c.version_id)
 _CITED = exists().where(citations.c.version_id == versions.c.id)
 _BY_URI = (
     select(documents.c.id, documents.c.version_id, versions.c.digest)
@@ -104,13 +104,13 @@ def cut_otherwise(db: Connection, will_do: Callable[[str], bool], source_id: int
 
 def web_pages(db: Connection, source_id: int) -> list[int]:
     """The current versions of a source's HTML documents."""
-    held = select(versions.c.id).select_from(_CURRENT.join(holdings)).where(holdings.c.source_id == source_id)
+    held = select(versions.c.id).select_from(CURRENT.join(holdings)).where(holdings.c.source_id == source_id)
     return list(db.scalars(held.where(versions.c.format == "html").order_by(documents.c.uri)))
 
 
 def load(db: Connection, version_id: int) -> Document | None:
     """A version that is still current, without its tables."""
-    current = select(documents.c.uri, versions).select_from(_CURRENT)
+    current = select(documents.c.uri, versions).select_from(CURRENT)
     row = db.execute(current.where(documents.c.version_id == version_id)).first()
     if row is None:
         return None
@@ -147,7 +147,7 @@ def recut(db: Connection, version_id: int, cut: Cut, *, amended: bool = False) -
 
 def show(db: Connection, uri: str, user: User) -> StoredDocument | None:
     """A fragment is ignored unless it is part of a document's own URI, as a record's is."""
-    visible = select(documents.c.uri, documents.c.record_id, versions).select_from(_CURRENT)
+    visible = select(documents.c.uri, documents.c.record_id, versions).select_from(CURRENT)
     visible = visible.where(may_see(user, documents.c.id))
     for spelling in (uri, urldefrag(uri).url):
         if row := db.execute(visible.where(documents.c.uri == spelling)).first():
@@ -161,25 +161,19 @@ def any_at(db: Connection, uri: str, user: User) -> bool:
     has_section = (documents.c.uri == page) & exists().where(
         schema.passages.c.document_id == documents.c.id, schema.passages.c.anchor == anchor
     )
-    is_visible = documents.c.version_id.is_not(None) & may_see(user, documents.c.id)
-    return (
-        db.scalar(select(documents.c.id).where(is_visible, at_or_beneath(uri) | has_section).limit(1))
-        is not None
-    )
+    found = select(documents.c.id).where(is_visible(user), at_or_beneath(uri) | has_section)
+    return db.scalar(found.limit(1)) is not None
 
 
 def of_record(db: Connection, record_id: str, user: User) -> str | None:
     """The URI of the one document with that id."""
-    found = select(documents.c.uri).where(
-        documents.c.record_id == record_id, documents.c.version_id.is_not(None)
-    )
-    uris = db.scalars(found.where(may_see(user, documents.c.id)).limit(2)).all()
+    found = select(documents.c.uri).where(documents.c.record_id == record_id, is_visible(user))
+    uris = db.scalars(found.limit(2)).all()
     return str(uris[0]) if len(uris) == 1 else None
 
 
 def count(db: Connection, user: User) -> int:
-    visible = documents.c.version_id.is_not(None) & may_see(user, documents.c.id)
-    return db.execute(select(func.count()).select_from(documents).where(visible)).scalar_one()
+    return db.execute(select(func.count()).select_from(documents).where(is_visible(user))).scalar_one()
 
 
 def _stored(db: Connection, row: Row[*tuple[object, ...]], user: User) -> StoredDocument:

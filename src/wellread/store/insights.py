@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Date, Row, cast, func, select,
 from wellread.core.clock import DAY
 from wellread.core.users import User
 from wellread.store import questions
-from wellread.store.access import may_see, may_see_source
+from wellread.store.access import is_visible, may_see_source
 from wellread.store.columns import INTEGER
 from wellread.store.runs import readable
 from wellread.store.schema import (
@@ -57,7 +57,7 @@ def arrivals(db: Connection, user: User) -> Rows:
     each = select(_day(stored.c.at), size.label("size")).join_from(
         documents, stored, stored.c.document_id == documents.c.id
     )
-    held = each.where(_is_held_for(user)).subquery()
+    held = each.where(is_visible(user)).subquery()
     counts = func.count().label("documents"), _total(held.c.size).label("passages")
     return db.execute(select(held.c.day, *counts).group_by(held.c.day)).all()
 
@@ -65,7 +65,7 @@ def arrivals(db: Connection, user: User) -> Rows:
 def changed(db: Connection, user: User, since: datetime) -> dict[date, int]:
     day = _day(revisions.c.at)
     found = select(day, func.count()).join_from(revisions, documents)
-    found = found.where(revisions.c.at >= since, revisions.c.kind == "changed", _is_held_for(user))
+    found = found.where(revisions.c.at >= since, revisions.c.kind == "changed", is_visible(user))
     return {row[0]: row[1] for row in db.execute(found.group_by(day))}
 
 
@@ -118,10 +118,6 @@ def _is_among(goal_id: ColumnElement[str], user: User) -> ColumnElement[bool]:
     about_runs = select(goals.c.id).join(runs).where(readable(user))
     about_sources = select(goals.c.id).join(sources).where(may_see_source(user))
     return goal_id.in_(about_runs.correlate(None).union_all(about_sources.correlate(None)))
-
-
-def _is_held_for(user: User) -> ColumnElement[bool]:
-    return documents.c.version_id.is_not(None) & may_see(user, documents.c.id)
 
 
 def _total(counts: ColumnElement[int]) -> ColumnElement[int]:

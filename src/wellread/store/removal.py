@@ -20,13 +20,13 @@ from wellread.store.schema import (
     versions,
 )
 
-_HELD = exists().where(holdings.c.document_id == documents.c.id, holdings.c.resource_id.is_not(None))
+IS_HELD = exists().where(holdings.c.document_id == documents.c.id, holdings.c.resource_id.is_not(None))
 
 
 def retire_unheld(db: Connection, document_ids: Sequence[int]) -> None:
     """Those that no source holds any more leave every index. Their versions stay, for earlier answers."""
     unheld = select(documents.c.id, documents.c.version_id).where(
-        documents.c.id.in_(document_ids), documents.c.version_id.is_not(None), ~_HELD
+        documents.c.id.in_(document_ids), documents.c.version_id.is_not(None), ~IS_HELD
     )
     retired = []
     for document_id, version_id in db.execute(unheld).all():
@@ -50,7 +50,7 @@ def purge_source(db: Connection, source_id: int) -> tuple[int, int]:
     removed, staying = 0, len(once_held)
     for batch in batches(once_held):
         going = db.execute(
-            select(documents.c.id, documents.c.version_id).where(documents.c.id.in_(batch), ~_HELD)
+            select(documents.c.id, documents.c.version_id).where(documents.c.id.in_(batch), ~IS_HELD)
         ).all()
         _purge(db, [row.id for row in going])
         removed += sum(row.version_id is not None for row in going)

@@ -162,10 +162,8 @@ def overview(db: Connection, user: User, usual: timedelta) -> tuple[SourceStatus
 
 
 def _source(row: Row[*tuple[Any, ...]]) -> Source:
-    options, watched = (
-        SourceOptions(**with_tuples(row.options)),
-        row.read_at and schedule.watched(row, row.read_at),
-    )
+    options = SourceOptions(**with_tuples(row.options))
+    watched = row.read_at and schedule.watched(row, row.read_at)
     return Source(
         row.id,
         row.uri,

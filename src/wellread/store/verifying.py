@@ -6,12 +6,12 @@ from sqlalchemy import Connection, exists, func, select
 
 from wellread.core.documents import Document
 from wellread.store.batches import streamed
-from wellread.store.documents import digest_of
+from wellread.store.documents import CURRENT, digest_of
 from wellread.store.passages import hash_of
-from wellread.store.schema import data_rows, data_tables, documents, holdings, passages, versions
+from wellread.store.removal import IS_HELD
+from wellread.store.schema import data_rows, data_tables, documents, passages, versions
 from wellread.text.sections import sections
 
-_CURRENT = documents.join(versions, versions.c.id == documents.c.version_id)
 _ITS_PASSAGES = passages.c.document_id == documents.c.id
 
 
@@ -23,13 +23,12 @@ def damaged_documents(db: Connection) -> dict[str, str]:
 def _misshapen(db: Connection) -> Iterator[tuple[str, str]]:
     is_current, has_passages = documents.c.version_id.is_not(None), exists().where(_ITS_PASSAGES)
     text = select(versions.c.markdown).where(versions.c.id == documents.c.version_id).scalar_subquery()
-    is_held = exists().where(holdings.c.document_id == documents.c.id, holdings.c.resource_id.is_not(None))
     # A document's passages are written together, so their ids are a run.
     gaps = select(func.max(passages.c.id) - func.min(passages.c.id) + 1 - func.count()).where(_ITS_PASSAGES)
     rows = select(func.count()).where(data_rows.c.table_id == data_tables.c.id).scalar_subquery()
     faults = {
         "its text is missing": is_current & text.is_(None),
-        "no source holds it": is_current & ~is_held,
+        "no source holds it": is_current & ~IS_HELD,
         "it has gone, and its passages have not": ~is_current & has_passages,
         "some of its passages are missing": gaps.scalar_subquery() > 0,
         "some rows of a table are missing": exists().where(
@@ -45,7 +44,7 @@ def _cut_short(db: Connection) -> Iterator[tuple[str, str]]:
     start = select(func.min(passages.c.span_start)).where(_ITS_PASSAGES).scalar_subquery()
     end = select(func.max(passages.c.span_end)).where(_ITS_PASSAGES).scalar_subquery()
     each = select(documents.c.uri, versions.c.title, versions.c.markdown, versions.c.format, start, end)
-    for *parts, first, last in db.execute(streamed(each.select_from(_CURRENT), 20)):
+    for *parts, first, last in db.execute(streamed(each.select_from(CURRENT), 20)):
         document = Document(*parts)
         blocks = [block for section in sections(document) for block in section.blocks]
         if blocks and (first is None or first > blocks[0].end or last < blocks[-1].start):
@@ -56,7 +55,7 @@ def _altered(db: Connection) -> Iterator[tuple[str, str]]:
     """A table's cells are in the digest as they were read, and cannot be compared with it once stored."""
     has_tables = exists().where(data_tables.c.document_id == documents.c.id)
     for row in db.execute(
-        streamed(select(documents.c.uri, versions).select_from(_CURRENT).where(~has_tables), 20)
+        streamed(select(documents.c.uri, versions).select_from(CURRENT).where(~has_tables), 20)
     ):
         if digest_of(row.title, row.first_line, row.markdown) != row.digest:
             yield row.uri, "its text has been altered"
