@@ -18,7 +18,7 @@ from wellread.core.goals import State
 from wellread.core.users import User
 from wellread.store import goals
 from wellread.store.catalog import Catalog
-from wellread.store.goals import AT_WORK, Aim
+from wellread.store.goals import AT_WORK, STOPPED, Aim
 
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=5), timedelta(days=1)
 _PAST_A_GLANCE = 0.1  # seconds; `is_held` may take the lock for a moment
@@ -70,9 +70,7 @@ def backoff(failures: int) -> timedelta:
 def cause_of(error: BaseException) -> str:
     if isinstance(error, WellreadError):
         return str(error)
-    return (
-        f"Unexpected {type(error).__name__}: {error}" if isinstance(error, Exception) else "It was stopped."
-    )
+    return f"Unexpected {type(error).__name__}: {error}" if isinstance(error, Exception) else STOPPED
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from wellread.core.answers import Answer
+from wellread.core.answers import NOT_BORNE_OUT, Answer
 from wellread.core.events import (
     Decided,
     Event,
@@ -92,7 +92,7 @@ class Reflector:
         """Small talk, a refused call and a run that was cut short show no lack in the sources."""
         if self._task.piece or not any(isinstance(each, ToolFinished) for each in self._events):
             return None
-        if any(claim.verdict in ("unsupported", "contradicted") for claim in answer.claims):
+        if any(claim.verdict in NOT_BORNE_OUT for claim in answer.claims):
             return "unsupported"
         is_denied = any(each.type == "reviewed" for each in self._events)
         return "unanswered" if answer.status == "unknown" and not (answer.truncated or is_denied) else None

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from wellread.cli import formatting, output
 from wellread.cli.progress import Display
-from wellread.core.answers import Answer, Citation
+from wellread.core.answers import NOT_BORNE_OUT, Answer, Citation
 from wellread.core.events import Event, Finished, ModelStarted, ToolFinished, ToolStarted, Wrote
 from wellread.text.inline import plain
 from wellread.text.terms import words
@@ -77,7 +77,7 @@ def _beneath(answer: Answer, console: Console) -> None:
             console.print(Text("    ") + formatting.place(citations[0]), soft_wrap=True)
         for citation in (each for each in citations if not _is_shown(each, answer)):
             console.print(Padding(_quote(citation), (0, 0, 0, 4), expand=False))
-    if unsupported := sum(claim.verdict in ("unsupported", "contradicted") for claim in answer.claims):
+    if unsupported := sum(claim.verdict in NOT_BORNE_OUT for claim in answer.claims):
         output.notice(
             f"\nThe sources do not bear out {unsupported} of these sentences: those with no number."
         )

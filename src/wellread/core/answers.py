@@ -11,6 +11,8 @@ Verdict = Literal["supported", "unsupported", "contradicted", "unchecked"]
 AnswerStatus = Literal["answered", "unknown", "clarify", "needs_approval"]
 HopKind = Literal["mention", "link", "co-occurrence"]
 
+NOT_BORNE_OUT: tuple[Verdict, ...] = ("unsupported", "contradicted")
+
 
 @dataclass(frozen=True, slots=True)
 class Hop:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from wellread.agent.scratchpad import milliseconds_since
-from wellread.core.answers import Answer
+from wellread.core.answers import NOT_BORNE_OUT, Answer
 from wellread.core.events import Event, Finished, ModelFinished, Started, ToolFinished
 from wellread.core.insights import RunKind, RunStatus
 from wellread.core.users import User
@@ -64,7 +64,7 @@ class Watcher:
             self._ended(answer.status),
             latency_ms=round(answer.usage.seconds * 1000),
             risk=answer.risk,
-            unsupported=any(claim.verdict in ("unsupported", "contradicted") for claim in answer.claims),
+            unsupported=any(claim.verdict in NOT_BORNE_OUT for claim in answer.claims),
             truncated=answer.truncated,
         )
 

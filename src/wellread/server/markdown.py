@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
-from wellread.core.answers import Answer
+from wellread.core.answers import NOT_BORNE_OUT, Answer
 
 _ACTIVE = r"(?P<active>(?<=!)\[|<(?=[\w/!?])|\\(?=[\\\[<]))"
 _ANYWHERE = re.compile(_ACTIVE)
@@ -28,7 +28,7 @@ def footer(answer: Answer) -> str:
 
 def _notes(answer: Answer) -> Iterator[str]:
     for claim in answer.claims:
-        if claim.verdict in ("unsupported", "contradicted"):
+        if claim.verdict in NOT_BORNE_OUT:
             yield f"**Not borne out by the sources:** {inert(_line(claim.text))}"
     if answer.pending:
         yield "It can be approved or denied in the web app."

@@ -17,6 +17,7 @@ from wellread.store.runs import readable
 from wellread.store.schema import goals, runs, sources, transitions
 
 UNTOLD = "It did not get to its end; an admin can see why."
+STOPPED = "It was stopped."  # the outcome of a goal whose asker left; stored goals are counted by it
 AT_WORK: tuple[State, ...] = ("EXECUTING", "REFLECTING", "PLANNING")
 _NEXT: dict[State, tuple[State, ...]] = {
     "IDLE": ("PLANNING",),

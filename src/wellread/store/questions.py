@@ -7,20 +7,20 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, or_, select
 
+from wellread.core.answers import NOT_BORNE_OUT
 from wellread.core.insights import Run
 from wellread.core.users import OWNER, User
 from wellread.store.batches import batches
+from wellread.store.goals import STOPPED
 from wellread.store.runs import readable
 from wellread.store.schema import events, feedback, goals, runs
-
-_STOPPED = "It was stopped."  # the outcome that `lifecycle` gives a goal whose asker left
 
 _last = events.alias("last")
 _end = select(func.max(events.c.position)).where(events.c.run_id == runs.c.id).correlate(runs)
 _ends_it = (_last.c.run_id == runs.c.id) & (_last.c.position == _end.scalar_subquery())
 _RUNS = runs.outerjoin(_last, _ends_it & (_last.c.type == "finished"))
 _ITS_GOAL = goals.c.id == runs.c.id
-_cut_short = case((goals.c.outcome == _STOPPED, "stopped"), else_="failed")
+_cut_short = case((goals.c.outcome == STOPPED, "stopped"), else_="failed")
 _how_it_failed = select(_cut_short).where(_ITS_GOAL, goals.c.status == "failed").scalar_subquery()
 
 
@@ -39,7 +39,7 @@ COMPLETION_TOKENS = _answer("usage", "completion_tokens").as_integer().label("co
 STEPS = func.json_array_length(_answer("steps")).label("steps")
 # A quotation mark in a claim's text is escaped, so no text can pass for a verdict.
 IS_UNSUPPORTED = or_(
-    *(_answer("claims").as_string().contains(f'"verdict":"{v}"') for v in ("unsupported", "contradicted"))
+    *(_answer("claims").as_string().contains(f'"verdict":"{v}"') for v in NOT_BORNE_OUT)
 ).label("is_unsupported")
 
 

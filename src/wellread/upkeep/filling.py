@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from wellread.agent.likeness import Likeness
-from wellread.core.answers import Answer
+from wellread.core.answers import NOT_BORNE_OUT, Answer
 from wellread.core.clock import now
 from wellread.core.documents import Document
 from wellread.core.errors import NotFound, SourceError
@@ -108,7 +108,7 @@ class Fill:
         after = self._after
         if not after or after.status != "answered" or not after.citations:
             return False
-        if any(claim.verdict in ("unsupported", "contradicted") for claim in after.claims):
+        if any(claim.verdict in NOT_BORNE_OUT for claim in after.claims):
             return False
         was_rated = self._before.status == "answered" and any(
             e.asked.reason == "badly rated" for e in self._lacks

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from wellread.agent.excerpts import Excerpt, excerpts
 from wellread.agent.judge import Judge
 from wellread.agent.segments import Segment
-from wellread.core.answers import Claim, Evidence, Verdict
+from wellread.core.answers import NOT_BORNE_OUT, Claim, Evidence, Verdict
 from wellread.core.clock import now
 from wellread.text.inline import plain
 from wellread.upkeep.counterparts import Counterpart, Elsewhere, wording
@@ -51,7 +51,7 @@ def undone(
         ]
         verdicts = [(verdict_on(claim.text, pairs, more), each) for each in changed[:1]]
         verdicts += [(verdicts[0][0], each) for each in changed[1:]]
-    lost = [(verdict, each) for verdict, each in verdicts if verdict in ("unsupported", "contradicted")]
+    lost = [(verdict, each) for verdict, each in verdicts if verdict in NOT_BORNE_OUT]
     return (min(verdict for verdict, _ in lost), [each for _, each in lost]) if lost else None
 
 
