@@ -1,21 +1,17 @@
 """The sources, and what has changed in them. Only admins add, refresh and remove."""
 
-from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, File, Form, Query, Request, UploadFile
 
 from wellread.core.errors import UsageError
-from wellread.core.progress import Notice
 from wellread.core.reports import Status
 from wellread.crawl import source_uri
-from wellread.server import intake
+from wellread.server import intake, uploading
 from wellread.server.bodies import NewSource, Refresh
 from wellread.server.jobs import Job, Task
 from wellread.server.routes.needs import Admin, Caller, Limit, TheDesk, TheLibrary, Uri
-from wellread.server.served import Served
 from wellread.server.shapes import Changes, Removed, StaleAnswers
 
 router = APIRouter(prefix="/v1", tags=["sources"])
@@ -54,14 +50,14 @@ def upload_files(
 ) -> Job:
     """Each file becomes a source, in the place of any of the same name and groups."""
     names = [name.strip() for each in groups for name in each.split(",") if name.strip()]
-    paths = [intake.upload_path(each.filename or "", names, desk.library.home) for each in files]
+    paths = [uploading.path_for(each.filename or "", names, desk.library.home) for each in files]
     if len(set(paths)) < len(paths):
         raise UsageError("Two of the files have the same name; rename one.")
     for each, path in zip(files, paths, strict=True):
-        intake.keep_upload(each.file, path)
+        uploading.keep(each.file, path)
     subject = ", ".join(path.name for path in paths)
-    written = {path: intake.identity(path) for path in paths}
-    return desk.jobs.start("add", subject, user, partial(_add_uploads, desk.library, written, names))
+    written = {path: uploading.identity(path) for path in paths}
+    return desk.jobs.start("add", subject, user, partial(uploading.add, desk.library, written, names))
 
 
 @router.post("/sources/refresh", status_code=202)
@@ -79,7 +75,7 @@ async def remove_source(uri: Uri, desk: TheDesk, _: Admin, lift_groups: bool = F
 
     def remove() -> Removed:
         removed = desk.library.remove(uri, lift_groups=lift_groups)
-        intake.discard_upload(source_uri(uri), desk.library.home)
+        uploading.discard(source_uri(uri), desk.library.home)
         return Removed(removed)
 
     return await desk.surveys.run(remove)
@@ -97,16 +93,3 @@ def list_changes(
 async def list_stale_answers(desk: TheDesk, user: Caller) -> StaleAnswers:
     """The earlier answers that no longer hold."""
     return StaleAnswers(await desk.surveys.run(partial(desk.library.stale, user=user)))
-
-
-def _add_uploads(library: Served, paths: Mapping[Path, object], groups: Sequence[str], task: Task) -> None:
-    """A file that did not become a source could never be removed, so is not kept."""
-    for name in (path.name for path in paths if intake.has_namesake(path)):
-        task.hear(Notice(f"An earlier upload of {name} has other groups, and stays until you remove it."))
-    try:
-        task.note(report=library.add_uploads(list(paths), groups))
-    finally:
-        kept = {each.uri for each in library.status().sources} if library.keeps_uploads else set()
-        for path, identity in paths.items():  # a later upload of that name may be waiting for its job
-            if source_uri(str(path)) not in kept and intake.identity(path) == identity:
-                path.unlink(missing_ok=True)
