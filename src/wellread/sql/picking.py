@@ -1,16 +1,13 @@
-"""Picks the tables that a question is about, and describes them to a model."""
+"""Picks the tables that a question is about."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sqlglot import exp
-
 from wellread.core.documents import Column
 from wellread.sql.mentions import Mention
-from wellread.sql.relations import Relation, Relations, bare
-from wellread.sql.syntax import spelt
+from wellread.sql.relations import Relation, Relations, bare, is_reference
 from wellread.sql.vocabulary import (
     DENYING,
     OF_DATES,
@@ -37,8 +34,6 @@ A_DATE = 0.6  # a year or a month, in a table that has dates
 TITLE = 0.35
 WORTH_A_TABLE = 0.35
 MOST_TABLES = 4
-MOST_COLUMNS = 30
-MOST_HINTS = 6
 
 Fit = dict[str, float]
 """For each of a question's terms, how well a table explains it."""
@@ -143,42 +138,6 @@ def _referred_to(question: str, chosen: Sequence[Relation], relations: Relations
     return [join.end for join in keys if asked & _name_terms(join.start_column)][:1]
 
 
-def describe(found: Pick, relations: Relations) -> str:
-    """As SQL, which is how models have mostly seen tables."""
-    lines = [_definition(each, found, relations) for each in sorted(found.relations, key=relations.all.index)]
-    hints = (
-        f"-- {spelt(each.relation.name, dialect)}.{spelt(each.column, dialect)} = {value.sql(dialect)}"
-        for each in found.mentions[:MOST_HINTS]
-        for dialect, value in [(each.relation.dialect, exp.Literal.string(" ".join(each.value.split())))]
-    )
-    return "\n".join([*lines, *hints])
-
-
-def _definition(relation: Relation, found: Pick, relations: Relations) -> str:
-    dialect, asked = relation.dialect, set(terms_of(found.question))
-    keys = {
-        join.start_column: f" REFERENCES {spelt(join.end.name, dialect)}({spelt(join.end_column, dialect)})"
-        for join in reversed(relations.joins)
-        if join.start is relation and join.end in found.relations
-    }
-    needed = {relation.key.name, *keys, *(each.column for each in found.mentions)}
-    kept = sorted(relation.columns, key=lambda c: c.name not in needed and asked.isdisjoint(terms_of(c.name)))
-    columns = (
-        f"{spelt(each.name, dialect)} {each.type.upper()}{keys.get(each.name, '')}{_remark(each)}"
-        for each in relation.columns
-        if each in kept[:MOST_COLUMNS]
-    )
-    return f"CREATE TABLE {spelt(relation.name, dialect)} ({', '.join(columns)});"
-
-
-def _remark(column: Column) -> str:
-    said = [
-        each for each in (column.note or "").split("; ") if "primary key" not in each and not _refers(each)
-    ]
-    remark = "'YYYY-MM-DD'" if column.type == "date" else "; ".join(said)[:100].replace("*/", "")
-    return f" /* {remark} */" if remark else ""
-
-
 def _matches(name: str, asked: set[str], question: str) -> Iterator[tuple[str, float]]:
     own = _name_terms(name)
     if (
@@ -204,11 +163,7 @@ def _of_time(relation: Relation, asked: set[str]) -> set[str]:
 
 
 def _weight(column: Column) -> float:
-    return KEY_TO_ANOTHER if _refers(column.note or "") else 1.0
-
-
-def _refers(note: str) -> bool:
-    return note.startswith("refers to ")
+    return KEY_TO_ANOTHER if is_reference(column.note or "") else 1.0
 
 
 def _gain(its: Fit, explained: Fit) -> float:

@@ -125,6 +125,11 @@ class Relations:
         return own + [join.turned() for join in self.joins if join.end is start]
 
 
+def is_reference(note: str) -> bool:
+    """Whether a column's note says that it is a key to another table."""
+    return note.startswith("refers to ")
+
+
 def bare(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 

@@ -11,7 +11,7 @@ from sqlglot import exp
 from wellread.core.answers import Evidence
 from wellread.core.errors import ToolError, WrongArguments
 from wellread.core.settings import Settings
-from wellread.sql import engines, mentions, picking, presenting, shaping
+from wellread.sql import describing, engines, mentions, picking, presenting, shaping
 from wellread.sql.cues import Cues
 from wellread.sql.mending import mend
 from wellread.sql.mentions import Mention
@@ -73,7 +73,7 @@ class Tables:
         return replace(pick, relations=tuple(wanted)[: max(most, len(pick.relations))])
 
     def describe(self, pick: Pick) -> str:
-        return picking.describe(pick, self._relations)
+        return describing.describe(pick, self._relations)
 
     def schema_for(self, pick: Pick) -> dict[str, str] | None:
         """Of a reply that is the query as a JSON string."""
