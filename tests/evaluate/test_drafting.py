@@ -8,7 +8,7 @@ from wellread.core.settings import load_settings
 from wellread.evaluate.drafting import draft_questions
 from wellread.evaluate.plan import Plan
 from wellread.evaluate.questions import read_questions
-from wellread.evaluate.run import evaluate
+from wellread.evaluate.searching import evaluate
 
 CARE = "Fill it with vinegar and leave it for an hour to remove the limescale. " * 3
 

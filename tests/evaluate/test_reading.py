@@ -5,8 +5,8 @@ from wellread import SourceError
 from wellread.evaluate.beir import read_beir
 from wellread.evaluate.plan import Plan
 from wellread.evaluate.questions import Question, QuestionSet, read_questions
-from wellread.evaluate.run import evaluate
 from wellread.evaluate.sampling import Sample
+from wellread.evaluate.searching import evaluate
 
 QUERIES = {1: "kettle", 2: "bread", 3: "of another split"}
 

@@ -7,7 +7,7 @@ from wellread import Library, NotFound, UsageError
 from wellread.evaluate.beir import read_beir
 from wellread.evaluate.plan import Plan, parse_configurations, parse_floor
 from wellread.evaluate.questions import Question, QuestionSet
-from wellread.evaluate.run import evaluate
+from wellread.evaluate.searching import evaluate
 
 KETTLE = "# Kettle\n\n## Descaling\n\nVinegar removes limescale.\n\n## Warranty\n\nIt lasts three years.\n"
 

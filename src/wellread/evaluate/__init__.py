@@ -1,1 +1,1 @@
-"""Measures search against labelled questions, and drafts such questions."""
+"""Measures search, answers, checking and rewriting against labels, and drafts labelled questions."""

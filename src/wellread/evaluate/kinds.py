@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wellread.core.errors import UsageError
 from wellread.core.progress import Observer
-from wellread.evaluate import answering, checking, replies, rewriting, run
+from wellread.evaluate import answering, checking, replies, rewriting, searching
 from wellread.evaluate.beir import read_beir
 from wellread.evaluate.lines import read_lines
 from wellread.evaluate.plan import Plan
@@ -46,4 +46,4 @@ def measure(
     if kind == "rewriting":
         return rewriting.evaluate(rewriting.read_follow_ups(path), plan, observer, **given)
     asked = read_beir(path, split or "test") if path.is_dir() else read_questions(path)
-    return (answering.evaluate if kind == "answers" else run.evaluate)(asked, plan, observer, **given)
+    return (answering.evaluate if kind == "answers" else searching.evaluate)(asked, plan, observer, **given)
