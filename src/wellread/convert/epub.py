@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from wellread.convert import ocr
 from wellread.convert.archives import damaged, open_archive
-from wellread.convert.html.metadata import parse_date
+from wellread.convert.dating import parse_date
 from wellread.convert.html.page import Page, read_page
 from wellread.convert.html.parsing import decode_markup
 from wellread.core.documents import Document

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from wellread.convert.dating import parse_unambiguous_date
 from wellread.convert.decoding import decode
-from wellread.convert.markdown import parse_date
 from wellread.convert.tables.records import document_from_records
 from wellread.core.documents import Document
 from wellread.core.errors import Unreadable
@@ -106,7 +106,7 @@ def _documents(uri: str, rows: Iterable[_Row | int], key: str | None) -> Iterato
             if place in first_lines:  # an array written on one line
                 place = f"{place}&row={len(first_lines) + 1}"
             first_lines[place] = row.line
-            dated = parse_date(row.text("date"))
+            dated = parse_unambiguous_date(row.text("date"))
             yield Document(f"{uri}#{place}", title, markdown, "jsonl", record_id or None, dated=dated)
 
 

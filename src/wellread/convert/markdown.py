@@ -5,15 +5,14 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from itertools import groupby
 from operator import itemgetter
 
 import yaml
 
+from wellread.convert.dating import parse_unambiguous_date
 from wellread.convert.decoding import decode
 from wellread.convert.mdx import without_jsx
-from wellread.convert.tables import dates
 from wellread.core.documents import Document
 from wellread.core.settings import Settings
 from wellread.core.sources import Resource
@@ -64,7 +63,7 @@ def convert(resource: Resource, settings: Settings) -> Iterator[Document]:
         body,
         "mdx" if is_mdx else "markdown",
         language=front.text("lang", "language", "locale") or None,
-        dated=parse_date(front.text(*_DATE_KEYS)),
+        dated=parse_unambiguous_date(front.text(*_DATE_KEYS)),
         first_line=first_line,
     )
 
@@ -105,18 +104,6 @@ def fenced_lines(markdown: str) -> Iterator[tuple[str, str]]:
 def without_embedded_files(text: str) -> str:
     """An image pasted in as base64 would fill hundreds of passages with noise."""
     return _EMBEDDED_FILE.sub(";base64,…", text)
-
-
-def parse_date(text: str) -> datetime | None:
-    """A date or time that can be read in only one way, taken as UTC if it names no zone."""
-    readings = {dates.parse(text, "day"), dates.parse(text, "month")} - {None}
-    if len(readings) != 1:
-        return None
-    try:
-        moment = datetime.fromisoformat(str(*readings))
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return None
 
 
 def _outside_fences(markdown: str, change: Callable[[str], str]) -> str:

@@ -6,8 +6,8 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 from typing import cast
 
+from wellread.convert.dating import parse_date
 from wellread.convert.decoding import decode
-from wellread.convert.html.metadata import parse_date
 from wellread.convert.html.page import Page, read_page
 from wellread.convert.html.parsing import decode_markup
 from wellread.core.documents import Document

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from wellread.convert.html.metadata import parse_date
+from wellread.convert.dating import parse_date
 from wellread.core.answers import Evidence
 from wellread.core.endpoints import Endpoint
 from wellread.core.errors import ToolError, WrongArguments

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 
 from selectolax.lexbor import LexborHTMLParser
 
+from wellread.convert.dating import parse_date
 from wellread.convert.html.blocks import Block, Kind
 from wellread.convert.html.writer import tidy
 
@@ -19,8 +19,6 @@ _STATED_DATE = re.compile(
     r"[Ll]ast (?:[Uu]pdated?|[Mm]odified)(?: on)?:?\s*(?:<[^<>]*>\s*){0,3}"
     r"(\d{4}-\d\d-\d\d|[A-Z][a-z]+\.? \d\d?, \d{4}|\d\d? [A-Z][a-z]+ \d{4})"
 )
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_SPELLED_DATE = re.compile(r"(?:(\d\d?) )?([A-Za-z]{3})[a-z]*\.? (?:(\d\d?),? )?(\d{4})")
 # A site's name and tagline may come before the page's own heading.
 _OPENING_HEADINGS = 3
 # The footer is within this many characters of the end, scripts and all.
@@ -92,26 +90,6 @@ def _dates(tree: LexborHTMLParser, markup: str) -> Iterator[str]:
             "header time, time[pubdate], time.published, [class*=meta] time, [class*=byline] time"
         )
         yield from (node.attributes.get("datetime") or node.text() for node in bylines[:1])
-
-
-def parse_date(text: str) -> datetime | None:
-    """A date in ISO 8601, in an HTTP header's form or with its month in English. UTC unless it says."""
-    text = text.strip()
-    for parser in (datetime.fromisoformat, parsedate_to_datetime, _spelled_date):
-        try:
-            moment = parser(text)
-        except (ValueError, OverflowError):
-            continue
-        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    return None
-
-
-def _spelled_date(text: str) -> datetime:
-    found = _SPELLED_DATE.match(text)
-    if found is None:
-        raise ValueError(text)
-    day = int(found[1] or found[3] or 1)
-    return datetime(int(found[4]), _MONTHS.index(found[2].lower()) + 1, day, tzinfo=UTC)
 
 
 def _meta(tree: LexborHTMLParser) -> dict[str, str]:

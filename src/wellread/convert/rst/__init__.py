@@ -6,8 +6,8 @@ used: it drops the text of every directive and role that it does not know, which
 
 from collections.abc import Iterator
 
+from wellread.convert.dating import parse_date
 from wellread.convert.decoding import decode
-from wellread.convert.html.metadata import parse_date
 from wellread.convert.html.page import read_page
 from wellread.convert.rst.body import Body
 from wellread.convert.rst.directives import write_directive
