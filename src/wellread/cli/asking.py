@@ -11,6 +11,7 @@ from wellread.cli import batch as batches
 from wellread.cli import output
 from wellread.cli.adding import add_absent, require_read
 from wellread.cli.options import (
+    AnswerFrom,
     AsJson,
     Batch,
     Db,
@@ -28,10 +29,7 @@ from wellread.core.errors import UsageError, WellreadError
 
 def ask(
     question: Annotated[str | None, typer.Argument(metavar="QUESTION", show_default=False)] = None,
-    sources: Annotated[
-        list[str] | None,
-        typer.Option("--from", metavar="SOURCE", help="Answer from this alone, adding it if it is absent."),
-    ] = None,
+    sources: AnswerFrom = None,
     strategy: HowToAnswer = "auto",
     tools: Tools = None,
     dry_run: Annotated[

@@ -5,17 +5,24 @@ from typing import Annotated
 import typer
 
 from wellread.cli.adding import add_absent
-from wellread.cli.options import Db, Home, HowToAnswer, Model, StrongModel, Tools, check_models, opened
+from wellread.cli.options import (
+    AnswerFrom,
+    Db,
+    Home,
+    HowToAnswer,
+    Model,
+    StrongModel,
+    Tools,
+    check_models,
+    opened,
+)
 
 
 def chat(
     session: Annotated[
         str | None, typer.Option(metavar="ID", help="Take up this session, or start one with this name.")
     ] = None,
-    sources: Annotated[
-        list[str] | None,
-        typer.Option("--from", metavar="SOURCE", help="Answer from this alone, adding it if it is absent."),
-    ] = None,
+    sources: AnswerFrom = None,
     strategy: HowToAnswer = "auto",
     tools: Tools = None,
     model: Model = None,

@@ -44,6 +44,10 @@ Tools = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME,…", help="Use only these tools or groups; -NAME leaves one out."),
 ]
+AnswerFrom = Annotated[
+    list[str] | None,
+    typer.Option("--from", metavar="SOURCE", help="Answer from this alone, adding it if it is absent."),
+]
 HowToAnswer = Annotated[
     Strategy, typer.Option(help="react and plan let the model choose the steps; plain is textbook RAG.")
 ]

@@ -78,13 +78,19 @@ def anthropic_endpoint() -> Endpoint:
     return Endpoint("ANTHROPIC_BASE_URL", base, remedy, "ANTHROPIC_API_KEY", key, headers)
 
 
+def read_key(variable: str) -> str:
+    """Empty if it is not set."""
+    key = _read(variable)
+    if not (key.isascii() and key.isprintable()):
+        raise UsageError(f"{variable} has a character that no key has; copy it again.")
+    return key
+
+
 def _address_and_key(variable: str, key_variable: str, default: str) -> tuple[SplitResult, str]:
     """Only the vendor's own server is known to need a key."""
-    value, key = _read(variable), _read(key_variable)
+    value, key = _read(variable), read_key(key_variable)
     if not (value or key):
         raise UsageError(f"{key_variable} is not set; set it, or set {variable} to a compatible server.")
-    if not (key.isascii() and key.isprintable()):
-        raise UsageError(f"{key_variable} has a character that no key has; copy it again.")
     base = _parse(variable, value or default)
     if not base.hostname:
         raise _malformed(variable)

@@ -95,6 +95,6 @@ def _case(line: Line, half: Half | None) -> Case:
         evidence,
         line.question_text("question") if line.texts("question") else None,
         supported,
-        line.fields.get("labelled") == "model",
+        line.is_model_labelled,
         half_of(line, half or half_by_lot(evidence[0])),
     )

@@ -25,6 +25,10 @@ class Line:
     def id(self) -> str:
         return as_id(self.fields.get("_id", self.fields.get("id")))
 
+    @property
+    def is_model_labelled(self) -> bool:
+        return self.fields.get("labelled") == "model"
+
     def question_text(self, key: str = "text") -> str:
         text = self.fields.get(key)
         try:

@@ -57,7 +57,7 @@ def as_question(line: Line, grades: Mapping[str, float] | None) -> Question:
     question = Question(
         text,
         grades or {},
-        line.fields.get("labelled") == "model",
+        line.is_model_labelled,
         line.texts("answer") + line.texts("aliases"),
         line.texts("facts"),
         as_id(line.fields.get("corpus")),

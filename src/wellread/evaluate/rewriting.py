@@ -84,6 +84,4 @@ def _follow_up(line: Line, half: Half | None) -> FollowUp:
     text = line.question_text("question")
     opening = history[0].question if history else text
     half = half_of(line, half or half_by_lot(opening))
-    return FollowUp(
-        text, history, line.question_text("rewrite"), line.fields.get("labelled") == "model", half
-    )
+    return FollowUp(text, history, line.question_text("rewrite"), line.is_model_labelled, half)

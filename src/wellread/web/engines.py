@@ -1,12 +1,11 @@
 """Which search engine the setting `web_search` names, where it is, and how to sign in to it."""
 
 import base64
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from wellread.core.endpoints import Endpoint
+from wellread.core.endpoints import Endpoint, read_key
 from wellread.core.errors import UsageError
 
 _VENDORS = {
@@ -39,14 +38,11 @@ def engine_from(setting: str) -> Engine:
 def _vendor(name: str, url: str) -> Endpoint:
     """A gateway may add the key itself, so only the vendor's own server is known to need one."""
     variable = f"{name.upper()}_API_KEY"
-    key = os.environ.get(variable, "").strip().strip("\"'")
-    base = _parse(url or _VENDORS[name])
+    base, key = _parse(url or _VENDORS[name]), read_key(variable)
     if not base.path.strip("/"):
         base = base._replace(path=urlsplit(_VENDORS[name]).path)
     if not (key or url):
         raise UsageError(f"The setting web_search is {name}, but {variable} is not set; set it to your key.")
-    if not (key.isascii() and key.isprintable()):
-        raise UsageError(f"{variable} has a character that no key has; copy it again.")
     signed = {"X-Subscription-Token": key} if name == "brave" else {"Authorization": f"Bearer {key}"}
     return Endpoint("web_search", base, "", variable, key, _login(base) | (signed if key else {}))
 
