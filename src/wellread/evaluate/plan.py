@@ -118,10 +118,8 @@ def parse_floor(spelling: str, measures: Collection[str] = MEASURES) -> Floor:
         raise UsageError(
             f"The floor {spelling!r} needs a cutoff of 1 or more, as in {measure}@{LEAST_DEPTH}."
         )
-    metric, least = (
-        Metric(measure, int(k) if measure in MEASURES else 0),
-        float(number) / (100 if percent else 1),
-    )
+    metric = Metric(measure, int(k) if measure in MEASURES else 0)
+    least = float(number) / (100 if percent else 1)
     if least > 1:
         meant = f"did you mean {metric}={least / 100:g}?" if least <= 100 else "lower it."
         raise UsageError(f"The floor {spelling!r} cannot be met, since metrics run from 0 to 1; {meant}")

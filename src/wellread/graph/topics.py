@@ -42,9 +42,8 @@ def _groups(holders: dict[str, set[int]], held: dict[int, list[str]], documents:
     shared = sorted(
         (key for key in holders if len(holders[key]) > 1), key=lambda key: (-len(holders[key]), key)
     )
-    network: nx.Graph[int] = (
-        nx.Graph()
-    )  # of numbers, since the order of a set of strings changes with the run
+    # Of numbers, since the order of a set of strings changes with the run.
+    network: nx.Graph[int] = nx.Graph()
     network.add_nodes_from(range(documents))
     for concept, key in enumerate(shared[:MOST_CONCEPTS], documents):
         rarity = math.log((documents + 1) / len(holders[key]))

@@ -10,9 +10,8 @@ from wellread.core.pieces import FEWEST_WORDS, MOST_WORDS, PieceKind
 
 MOST_HITS, LONGEST_CHECKED = 100, 50_000
 
-_WHOLE = BeforeValidator(
-    lambda n: int(n) if isinstance(n, float) and n.is_integer() else n
-)  # JSON's 2.0 is 2
+# JSON's 2.0 is 2.
+_WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
 
 Text = Annotated[str, Field(min_length=1, max_length=LONGEST_QUERY)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]

@@ -140,9 +140,8 @@ def _referred_to(question: str, chosen: Sequence[Relation], relations: Relations
 
 def _matches(name: str, asked: set[str], question: str) -> Iterator[tuple[str, float]]:
     own = _name_terms(name)
-    if (
-        len(own) == 1 and len(bare(name)) > 6 and bare(name) in bare(question)
-    ):  # "high schoolers", of `highschooler`
+    # As "high schoolers" has `highschooler`.
+    if len(own) == 1 and len(bare(name)) > 6 and bare(name) in bare(question):
         yield from ((term, 1.0) for term in asked if len(term) > 2 and term in bare(name))
     akin = {term: {each for each in own if are_akin(term, each)} for term in asked}
     share = len(set().union(*akin.values())) / max(1, len(own))

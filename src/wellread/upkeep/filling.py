@@ -166,10 +166,8 @@ class _Wants:
 
     def __call__(self, documents: Sequence[Document]) -> bool:
         embedder, reranker = self.searcher.embedder, self.searcher.reranker
-        chunker, asked = (
-            Chunker(embedder.count_tokens, self.searcher.settings.passage_tokens, 0),
-            set(key_terms(self.question)),
-        )
+        chunker = Chunker(embedder.count_tokens, self.searcher.settings.passage_tokens, 0)
+        asked = set(key_terms(self.question))
         texts = [passage.embedded_text for document in documents for passage in chunker.cut(document)]
         best = sorted(texts, key=lambda text: -len(asked.intersection(terms(text))))[:PASSAGES_JUDGED]
         grader = reranker if reranker.suits(self.question, best) else Likeness(embedder)

@@ -16,10 +16,8 @@ from wellread.store.shared.connecting import SCHEMA
 from wellread.store.vectors import Matrix
 
 MOST_INDEXED_DIMENSIONS = 4000  # pgvector's limit; wider vectors are scanned
-CANDIDATES, MOST_CANDIDATES = (
-    200,
-    1000,
-)  # `ef_search`: enough for hotpotqa's exact recall, and pgvector's limit
+CANDIDATES = 200  # `ef_search`; enough for hotpotqa's exact recall
+MOST_CANDIDATES = 1000  # pgvector's limit
 EXACT_SCOPE = 5_000  # rows, which are scanned in a few milliseconds
 
 TABLE = f"{SCHEMA}.passage_vectors"  # while it is absent, its bare name could be somebody else's
