@@ -21,7 +21,7 @@ from wellread.privacy import Privacy
 from wellread.privacy.calls import call_redacted
 from wellread.privacy.walking import strings_in
 
-NOTES_SERVER = str(Path(__file__).parents[1] / "agent/mcp_server.py")
+NOTES_SERVER = str(Path(__file__).parents[1] / "agent/tools/mcp_server.py")
 QUESTION = "What is the email of the harbour master, Ngozi Okonkwo?"
 
 
