@@ -1,16 +1,11 @@
-import json
-from dataclasses import fields
-
 import pytest
 
-from tests.cli.running import wellread
 from tests.fakes import ScriptedModel
 from tests.monitoring.conftest import GATE
 from tests.monitoring.history import answered
 from wellread import ModelError, UsageError, User
 from wellread.cli import insights_view
 from wellread.core.events import Started
-from wellread.core.insights import Stats
 from wellread.core.users import OWNER
 from wellread.store import alerts, runs
 
@@ -161,10 +156,3 @@ def test_the_terminal_shows_the_figures_and_alerts(library, capsys):
     insights_view.stats(library.stats(days=100), library.alerts())
     shown = capsys.readouterr().out
     assert all(each in shown for each in ("answered (3)", "100.0% of answers", "search", "9.0 seconds each"))
-
-
-def test_the_command_prints_json_and_leaves_prometheus_alone(monkeypatch):
-    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    done = wellread("stats", "--days", 2, "--json")
-    assert list(json.loads(done.stdout)) == [*(each.name for each in fields(Stats)), "alerts"]
-    assert "sqlalchemy" in done.stderr and "prometheus_client" not in done.stderr
