@@ -1,0 +1,1 @@
+"""Each contender, as a program for its own environment."""

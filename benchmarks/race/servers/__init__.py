@@ -1,0 +1,1 @@
+"""The model servers that the peers use, on loopback."""
