@@ -79,7 +79,7 @@ class KnowledgeGraph:
         return topics(self._survey)[:k]
 
     def to_networkx(self) -> "nx.MultiDiGraph[str]":
-        """Every node and edge has a `kind`; docs/graph.md lists them."""
+        """Every node and edge has a `kind`; docs/search.md lists them."""
         from wellread.graph.export import as_networkx
 
         return as_networkx(self._survey, Counter(pair for _, pair in self._pairs()))

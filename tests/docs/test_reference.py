@@ -10,7 +10,7 @@ import wellread
 from wellread.cli.app import build_app
 from wellread.core.settings import Settings
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 
 
