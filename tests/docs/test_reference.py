@@ -27,6 +27,21 @@ def test_every_command_flag_and_setting_is_in_the_reference():
     assert [name for name in names if not re.search(f"`{name}[` (]", REFERENCE)] == []
 
 
+def test_the_reference_gives_the_real_defaults():
+    table = REFERENCE.partition("## Settings")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| (`.*?`) \| (.*?) \|", table, re.MULTILINE)
+    stated = {
+        name: value
+        for names, values in rows
+        for name, value in zip(re.findall(r"`(\w+)`", names), values.split(", "), strict=False)
+    }
+    for name, default in ((each.name, each.default) for each in dataclasses.fields(Settings)):
+        if type(default) in (int, float):
+            assert float(stated[name]) == default, name
+        elif type(default) in (str, bool):
+            assert stated[name].lower() == f"`{default}`".lower(), name
+
+
 def test_ci_runs_the_readmes_test_command():
     [command] = re.findall(r"^.*\bpytest$", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
     assert command in (ROOT / ".ci/run").read_text().splitlines()
