@@ -5,6 +5,7 @@ import math
 import subprocess
 import sys
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean, median
 from xml.etree import ElementTree
@@ -20,7 +21,10 @@ from benchmarks.race.racing import rotated
 from benchmarks.race.ratios import Ratio, lead
 from benchmarks.race.report import Report, as_json, as_markdown
 from benchmarks.race.sample import SETS, Plan, draw
+from benchmarks.race.servers.chat import parameters_for
+from benchmarks.race.terms import CONTEXT_TOKENS, THREADS
 from wellread.evaluate.sampling import half_by_lot
+from wellread.llm.server import _parameters
 from wellread.metrics import token_f1
 
 PLAN = Plan("owner/model", paragraphs=60, rounds=3, searches=12, answers=6, full_answers=2, seed=0)
@@ -181,6 +185,18 @@ def test_a_changed_wellread_is_measured_again_only_on_request(tmp_path, monkeypa
     install("paper", tmp_path)
     with pytest.raises(Failed, match="--again all"):
         recipe_raced([])
+
+
+def test_the_peers_chat_server_is_on_loopback_and_tuned_as_wellreads_own_is():
+    ours = _parameters(Path("chat.gguf"), CONTEXT_TOKENS, THREADS, gpu=False)
+    theirs = parameters_for("chat.gguf", 8080, "key")
+    tuning = attrgetter(
+        *("n_ctx", "n_batch", "n_ubatch", "n_parallel", "n_gpu_layers", "cache_prompt", "cache_ram_mib"),
+        *("speculative.types", "speculative.ngram_simple.size_n", "speculative.ngram_simple.size_m"),
+        *("cpuparams.n_threads", "cpuparams_batch.n_threads"),
+    )
+    assert tuning(theirs) == tuning(ours)
+    assert (theirs.hostnames, theirs.api_keys) == (["127.0.0.1"], ["key"])
 
 
 def test_the_driver_needs_only_the_standard_library():
