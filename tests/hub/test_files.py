@@ -221,6 +221,16 @@ def test_another_programs_download_serves_when_the_hub_is_down(hub, cache):
     assert ModelFiles(MODEL, cache).fetch("weights.bin").read_bytes() == WEIGHTS
 
 
+def test_a_download_that_another_program_has_only_begun_is_not_taken_for_the_model(hub, cache):
+    import huggingface_hub
+
+    huggingface_hub.hf_hub_download(
+        MODEL, "config.json", endpoint=hub.url, cache_dir=os.environ["HF_HUB_CACHE"]
+    )
+    with pytest.raises(ModelError, match="not cached"):
+        ModelFiles(MODEL, cache, cached_only=True).fetch("weights.bin")
+
+
 def test_asking_for_cached_files_only_never_asks_the_hub(hub, cache):
     with pytest.raises(ModelError, match="not cached"):
         ModelFiles(MODEL, cache, cached_only=True).fetch("weights.bin")

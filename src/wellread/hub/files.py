@@ -23,6 +23,7 @@ from wellread.hub.repository import Repository
 
 _HUB_ID = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", re.ASCII)
 _WEIGHTS, _WEIGHTS_INDEX = "model.safetensors", "model.safetensors.index.json"
+_WEIGHT_KINDS = (".safetensors", ".onnx", ".gguf", ".bin")
 _LISTING = "listing.json"
 _SILENT_WAIT_SECONDS = 1
 
@@ -161,7 +162,9 @@ class ModelFiles:
             listing = _Listing(*self._repository.list_files())
         except ModelError:
             # A machine that cannot reach the hub may have been given a copy of the download cache.
-            if (snapshot := self._repository.newest_snapshot()) and (sizes := _list_folder(snapshot).sizes):
+            snapshot = self._repository.newest_snapshot()
+            sizes = _list_folder(snapshot).sizes if snapshot else {}
+            if snapshot and any(name.endswith(_WEIGHT_KINDS) for name in sizes):  # or it was only begun
                 return _Listing(snapshot.name, sizes)
             raise
         with self._preparing():
