@@ -24,7 +24,7 @@ def decline(draft: Draft, dossier: Dossier, grader: Grader) -> Iterator[Wrote]:
     if not near and dossier.confidence >= WORTH_A_LOOK:
         near = [*dossier.sections[:1]]
     is_whole = draft.notes.question.endswith(dossier.question) and not draft.claims
-    yield draft.say("I don't know." if is_whole else f"I don't know the answer to “{dossier.question}”")
+    yield draft.say("I don't know." if is_whole else no_answer_to(dossier.question))
     yield draft.say(_why(draft, dossier, bool(near)), " ")
     texts = [dossier.question, *(section.evidence.text for section in dossier.sections[:1])]
     if dossier.sections and not dossier.unknown_names and any(map(grader.misreads, texts)):
@@ -35,6 +35,10 @@ def decline(draft: Draft, dossier: Dossier, grader: Grader) -> Iterator[Wrote]:
             yield draft.point(
                 f"- {section.evidence.label}", section.best, "\n" if section is not near[0] else "\n\n"
             )
+
+
+def no_answer_to(part: str) -> str:
+    return f"I don't know the answer to “{part}”" + "." * (not part.endswith(("?", ".", "!")))
 
 
 def never_mentioned(names: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from wellread.agent import prompts
 from wellread.agent.actions import CallTool
 from wellread.agent.composing import Composer, Prompt
+from wellread.agent.declining import no_answer_to
 from wellread.agent.draft import Draft
 from wellread.agent.outcomes import Outcome
 from wellread.core.events import Event, Reviewed, Wrote
@@ -41,7 +42,7 @@ def state_briefly(outcome: Outcome, draft: Draft) -> Iterator[Wrote]:
 
 def cannot_tell(outcome: Outcome, draft: Draft) -> Iterator[Wrote]:
     is_whole = draft.notes.question == outcome.request or not draft.has_text
-    yield draft.say("I don't know." if is_whole else f"I don't know the answer to “{outcome.request}”")
+    yield draft.say("I don't know." if is_whole else no_answer_to(outcome.request))
     if not draft.notes.task.brief:
         trouble = str(outcome.trouble)
         yield draft.point(trouble, outcome.quote, " ") if outcome.quote else draft.say(trouble, " ")
