@@ -18,7 +18,8 @@ ENTRANTS = {
     WELLREAD: Entrant(
         "wellread",
         "Its defaults, through `Library`. It runs the embedder and the reranker in int8, and has two small "
-        "models that the peers lack: a reader and a checker.",
+        "models that the peers lack: a reader and a checker. It may answer without the chat model, or "
+        "decline, which scores 0 but counts in its times; the peers always call the model.",
     ),
     PAPER: Entrant(
         "Paper's stack",
@@ -31,12 +32,17 @@ ENTRANTS = {
     ),
     "haiku": Entrant(
         "haiku.rag",
-        "Batch import into LanceDB, and its default hybrid search, which reranks 50 to 5. Its embedder and "
-        "reranker are on a loopback server (sentence-transformers), which counts in its memory and times "
-        "but not in its install. Its results go into the same prompt as the paper's stack uses.",
+        "Batch import into LanceDB, hybrid search, its optional reranking at the default depth of 50 to 5, "
+        "and context expansion. Its embedder and reranker are on a loopback server (sentence-transformers), "
+        "which counts in its memory and times but not in its install. Its own `ask`, an agent that searches "
+        "by calling tools, is not raced: its results go into the same prompt as the paper's stack uses.",
         least_python=(3, 12),
         served_encoders=True,
     ),
 }
 
-NOT_RUN: dict[str, str] = {}
+NOT_RUN = {
+    "LightRAG": "Not entered. It has the chat model extract a graph from every chunk, and for that its "
+    "README (1.5.7) calls Qwen3-30B-A3B a reasonable minimum among local models, far above this race's.",
+    "RAGLite": "Not entered, and not tried. haiku.rag stands for the ready-made RAG libraries.",
+}

@@ -108,5 +108,7 @@ def _run(*command: object) -> str:
     done = subprocess.run([str(part) for part in command], capture_output=True, text=True, check=False)
     if done.returncode:
         errors = [line for line in done.stderr.splitlines() if line.startswith("ERROR")]
-        raise Failed(f"It did not install. {errors[-1] if errors else done.stderr.strip()[-300:]}")
+        reason = errors[-1] if errors else done.stderr.strip()[-300:]
+        remedy = ". Set PIP_EXTRA_INDEX_URL to PyTorch's index of CPU builds." if "+cpu" in reason else ""
+        raise Failed(f"It did not install. {reason}{remedy}")
     return done.stdout

@@ -34,20 +34,16 @@ def _of(field: str, times: float = 1) -> Callable[[Entry], float]:
     return lambda entry: entry[field] * times
 
 
-def _usage(stage: str) -> list[Measure]:
+def _usage(stage: str, kind: str) -> list[Measure]:
     fields = {
         "model calls": "model_calls",
         "tokens read": "prompt_tokens",
         "tokens written": "completion_tokens",
     }
     return [
-        Measure(f"{stage.title()} answer, {label}", "", stage, _of(field), fmean, is_compared=False)
+        Measure(f"{kind} answer, {label}", "", stage, _of(field), fmean, is_compared=False)
         for label, field in fields.items()
-    ] + [
-        Measure(
-            f"{stage.title()} answers declined", "%", stage, _of("declined", 100), fmean, is_compared=False
-        )
-    ]
+    ] + [Measure(f"{kind} answers declined", "%", stage, _of("declined", 100), fmean, is_compared=False)]
 
 
 MEASURES = [
@@ -65,8 +61,9 @@ MEASURES = [
     Measure("Brief answer holds the right words", "%", "brief", _of("holds", 100), fmean, True, False),
     Measure("Brief answer time", "s", "brief", _of("seconds"), fmean),
     Measure("Full answer time", "s", "full", _of("seconds"), fmean),
-    *_usage("brief"),
-    *_usage("full"),
+    *_usage("cold", "First"),
+    *_usage("brief", "Brief"),
+    *_usage("full", "Full"),
 ]
 
 

@@ -35,9 +35,8 @@ class Haiku:
 
     def answer(self, question: str, brief: bool) -> Reply:
         found = self._run(self._client.search(question, limit=TOP))
-        return self._chat.answer(
-            question, [f"{each.document_title}\n{each.content}" for each in found], brief
-        )
+        expanded = self._run(self._client.expand_context(found))  # to the whole paragraph, with its title
+        return self._chat.answer(question, [each.content for each in expanded], brief)
 
     async def _import(self, paragraphs: list[Paragraph]) -> None:
         """In one batch, since `create_document` would write every table once for each paragraph."""
