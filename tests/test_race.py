@@ -50,7 +50,7 @@ def data(tmp_path):
 def made_up(slowness, search_seconds, right, **install):
     reply = {"model_calls": 1, "prompt_tokens": 500, "completion_tokens": 5, "declined": False}
     reply |= {"seconds": 2 * slowness, "text": "Words of the data"}
-    cold = {"until_ingested": 2 * slowness, "until_answered": 5 * slowness, "peak_mb": 100}
+    cold = reply | {"until_ingested": 2 * slowness, "until_answered": 5 * slowness, "peak_mb": 100}
     installed = {"seconds": 10 * slowness, "megabytes": 300, "versions": {}, "reused": False, "apart": False}
     return {
         "install": {"": installed | install},
@@ -157,6 +157,9 @@ def test_a_peer_that_scores_nothing_spoils_neither_the_json_nor_the_chart():
     markers = [path.get("d") for path in chart if path.get("fill")]
     assert len(markers) == 1 + sum(row.measure.is_charted and bool(row.leads) for row in report.rows)
     assert all(0 < float(marker[1:].split()[0]) < 720 for marker in markers)
+    ticks = [text for text in chart if text.get("text-anchor") == "middle"]
+    assert len({tick.get("x") for tick in ticks}) == len(ticks)
+    assert ticks[-1].text == "≥64×"
 
 
 def test_a_changed_wellread_is_measured_again_only_on_request(tmp_path, monkeypatch):

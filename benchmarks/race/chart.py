@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from html import escape
 
 from .entrants import ENTRANTS, WELLREAD
@@ -11,7 +11,7 @@ from .ratios import Ratio
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BAND, _LANE = 720, 190, 680, 58, 44, 11
 _INK = "#747d88"
-_MOST_DOUBLINGS = 7
+_MOST_DOUBLINGS = 6
 # Shapes as well as colours, for those who cannot tell the colours apart.
 _LOOKS = [
     ("#2f81f7", "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0"),
@@ -29,13 +29,13 @@ class _Scale:
     def x(self, ratio: float) -> float:
         """What is off the scale stops at its end."""
         share = (_doublings(ratio) - self.least) / (self.most - self.least)
-        return round(_LEFT + (_RIGHT - _LEFT) * min(max(share, 0), 1), 1)
+        return round(_LEFT + (_RIGHT - _LEFT) * share, 1)
 
 
 def as_svg(rows: list[Row]) -> str:
     rows = [row for row in rows if row.measure.is_charted and row.leads]
-    leads = [_doublings(ratio.value) for row in rows for ratio in row.leads.values()]
-    scale = _Scale(math.floor(min([-1.5, *leads]) - 0.2), math.ceil(max([1.5, *leads]) + 0.5))
+    ends = [_doublings(end) for row in rows for ratio in row.leads.values() for end in astuple(ratio)]
+    scale = _Scale(math.floor(min([-2, *ends])), math.ceil(max([2, *ends])))
     bottom = _TOP + _BAND * len(rows)
     peers = [name for name in _LOOK_OF if any(name in row.leads for row in rows)]
     parts = [
@@ -61,9 +61,9 @@ def _axis(scale: _Scale, bottom: int) -> Iterator[str]:
     for power in range(scale.least, scale.most + 1):
         x, opacity = scale.x(2**power), 0.2 if power else 1
         yield f'<path d="M{x} {_TOP}V{bottom}" stroke="{_INK}" stroke-opacity="{opacity}"/>'
-        yield _text(
-            x, bottom + 18, f"{2**power}×" if power >= 0 else f"1/{2**-power}", 'text-anchor="middle"'
-        )
+        beyond = {-_MOST_DOUBLINGS: "≤", _MOST_DOUBLINGS: "≥"}.get(power, "")
+        times = f"{2**power}×" if power >= 0 else f"1/{2**-power}"
+        yield _text(x, bottom + 18, beyond + times, 'text-anchor="middle"')
     yield _text(scale.x(1) - 8, _TOP - 9, "← wellread loses", 'text-anchor="end"')
     yield _text(scale.x(1) + 8, _TOP - 9, "wellread leads →")
 
