@@ -56,7 +56,7 @@ def first_dossier(library, question):
     searcher = library._searcher(OWNER, Filters())
     grader = Grader(searcher, library._agent.reader)
     tools, deadline = Toolbox(document_tools(searcher), list, 600), Deadline.after(600)
-    results = [tools.start(CallTool("search", {"query": question}), deadline)()]
+    results = [tools.start(CallTool("search", {"query": grader.matter(question)}), deadline)()]
     results += [tools.start(call, deadline)() for call in readings(grader.dossier(question, results))]
     dossier = grader.dossier(question, results)
     return dossier, grader.signs(dossier)

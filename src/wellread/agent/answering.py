@@ -77,6 +77,6 @@ def _is_read(dossier: Dossier) -> bool:
 
 def _has_its_names(dossier: Dossier) -> bool:
     """Once the model has failed, quotes that never mention what was asked about are no answer."""
-    names = key_terms(" ".join(names_to_find(dossier.question, dossier.key.evidence.text)))
+    names = key_terms(" ".join(names_to_find(dossier.matter, dossier.key.evidence.text)))
     quoted = [dossier.section_with(run[0]) for run in quoting.best_runs(dossier)]
     return bool(dossier.span) or not set(names).difference(*(section.terms for section in quoted))

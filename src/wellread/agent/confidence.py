@@ -14,7 +14,7 @@ from wellread.text.terms import key_terms
 
 _CLEAR_LEAD = 6.0
 _LARGEST = 4.0  # as far as the tuning libraries go
-_LONGEST = 12  # terms; few of the tuning questions have more
+_LONGEST = 25  # terms. The fit had few over 12; it holds this far on documentation/tune-requests.jsonl
 _CHAIN = 3  # sections
 
 
@@ -88,7 +88,7 @@ UNKNOWN_IDENTIFIER = -10.0
 
 
 def signs(dossier: Dossier, likeness: float, passages: int) -> Signs:
-    question, sections, span = dossier.question, dossier.sections, dossier.span
+    question, sections, span = dossier.matter, dossier.sections, dossier.span
     asked, nearness = set(key_terms(question)), dossier.likeliest.nearness
     held = [asked & section.terms for section in sections[:_CHAIN]]
     best, *others = sections

@@ -58,6 +58,8 @@ class Section:
 @dataclass(frozen=True, slots=True)
 class Dossier:
     question: str
+    matter: str
+    """What of the question the evidence was graded against."""
     sections: tuple[Section, ...]
     """Best first."""
     unknown_names: tuple[str, ...]

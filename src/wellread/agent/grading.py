@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wellread.agent import confidence
+from wellread.agent.commissions import matter_of
 from wellread.agent.dossier import Dossier, Graded, Section
 from wellread.agent.excerpts import Excerpt, excerpts, joined
 from wellread.agent.judge.premises import about_its_subject
@@ -16,6 +17,7 @@ from wellread.agent.nearness import Gauge
 from wellread.agent.packing import pack
 from wellread.agent.paragraphs import paragraphs
 from wellread.agent.scratchpad import is_text
+from wellread.agent.stories import is_their_own, without
 from wellread.agent.worth import worths
 from wellread.core.answers import Evidence
 from wellread.core.events import ToolFinished
@@ -62,6 +64,11 @@ class Grader:
         """It reads the catalog, which a run that grades nothing need not."""
         return Gauge(self._searcher.embedder, self._searcher.postings())
 
+    def matter(self, question: str) -> str:
+        """What a page could say of it: neither the form that it asks for, nor the user's own names."""
+        own = (name for name in self._searcher.unknown_names(question) if is_their_own(name, question))
+        return without(own, matter_of(question))
+
     def dossier(self, question: str, results: Sequence[ToolFinished]) -> Dossier:
         """The first result is taken to be the search for the question itself.
 
@@ -79,20 +86,22 @@ class Grader:
         return self._dossier(question, found, results)
 
     def _dossier(self, question: str, found: Sequence[_Found], results: Sequence[ToolFinished]) -> Dossier:
+        matter = self.matter(question)
         texts = [item.in_context for each in found for item in each.passages.values()]
-        grader = self._reranker if self._reranker.suits(question, texts) else self._likeness
-        sections = sorted(self._sections(question, found, grader), key=lambda each: -each.standing)
-        sections = _on_its_subject(question, sections)
+        grader = self._reranker if self._reranker.suits(matter, texts) else self._likeness
+        sections = sorted(self._sections(matter, found, grader), key=lambda each: -each.standing)
+        sections = _on_its_subject(matter, sections)
         unknown = results[0].unknown_names if results else ()
+        unknown = tuple(name for name in unknown if name in matter or name not in question)
         span = self._read(question, sections) if grader is self._reranker else None
-        dossier = Dossier(question, tuple(sections), unknown, span)
+        dossier = Dossier(question, matter, tuple(sections), unknown, span)
         chance = confidence.chance(self.signs(dossier), unknown, is_reranked=grader is self._reranker)
         return replace(dossier, confidence=chance)
 
     def signs(self, dossier: Dossier) -> confidence.Signs | None:
         if not dossier.sections:
             return None
-        [likeness] = self._likeness.between(dossier.question, [dossier.sections[0].evidence.in_context])
+        [likeness] = self._likeness.between(dossier.matter, [dossier.sections[0].evidence.in_context])
         return confidence.signs(dossier, likeness, self._passages)
 
     def misreads(self, text: str) -> bool:

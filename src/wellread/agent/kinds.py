@@ -3,6 +3,9 @@
 import re
 from typing import Literal
 
+from wellread.agent.commissions import is_a_commission
+from wellread.agent.stories import has_a_story
+
 Kind = Literal["factual", "analytical", "creative"]
 
 _CREATIVE = re.compile(
@@ -16,7 +19,8 @@ _ANALYTICAL = re.compile(
 )
 _MANNER = re.compile(
     r"\bhow(?! (?:many|much|long|old|far|big|large|often|high|tall|fast|soon)\b)\b|\bwhy\b"
-    r"|\b(?:way|ways|steps) to\b|\bwhat (?:do|should|can) (?:I|we|you)\b|\bwhat (?:happens|now)\b",
+    r"|\b(?:way|ways|steps) to\b|\bwhat (?:do|should|can) (?:I|we|you)\b|\bwhat (?:happens|now|am I)\b"
+    r"|\bwhat would (?:happen|go wrong)\b",
     re.IGNORECASE,
 )
 _ASKS_FOR_A_THING = re.compile(r"\b(?:what|which|who|whom|whose|when|where|how|name the)\b", re.IGNORECASE)
@@ -56,5 +60,6 @@ def seeks_a_phrase(question: str) -> bool:
     return bool(
         _ASKS_FOR_A_THING.search(question)
         and kind_of(question) == "factual"
-        and not (_MANNER.search(question) or is_yes_or_no(question))
+        and not (_MANNER.search(question) or is_yes_or_no(question) or is_a_commission(question))
+        and not (has_a_story(question) and len(question.split()) > _LONG)
     )

@@ -29,6 +29,13 @@ _REQUEST = re.compile(r"^(?:also,? |and )?(?:please )?(?:tell|give) me (the .+?)
 _ASKS = re.compile(rf"\W*(?:\w+ )?{_OPENER}\b", re.IGNORECASE)
 _EMBEDDED = re.compile(r"(?:wh\w+|how) (?:it|they|I|we|you|to|the|my)\b", re.IGNORECASE)
 _SHORTEST_PART = 3  # words, so that "When and where was…" stays whole
+_GOES_ON = re.compile(
+    r"\b(?:it|its|they|them|their|ones?|the same|instead|either|of the two|at that|which (?:do|should|is))\b"
+    r"|\b(?:that|this|those|then)\W*$",
+    re.IGNORECASE,
+)
+_SUPPOSES = re.compile(r"\bwhat (?:would )?happens? (?:if|when)\b|\bdifferences? between\b", re.IGNORECASE)
+_FEW_TERMS = 3
 _COMPARISONS = [
     re.compile(pattern + r"(?P<setting> (?:in|for|when|on) .+?)?\W*$", re.IGNORECASE)
     for pattern in (
@@ -48,10 +55,7 @@ _LONGEST_SIDE = 8  # words
 def questions_in(text: str) -> list[str]:
     """Each stands alone. What is said before the first belongs to it."""
     text = _GREETING.sub("", text)
-    sentences = [_REQUEST.sub(r"What is \1?", text[start:end]) for start, end in sentence_spans(text)]
-    asking = [at for at, sentence in enumerate(sentences) if sentence.endswith("?")] or [len(sentences) - 1]
-    story = " ".join(sentence for at, sentence in enumerate(sentences) if at not in asking)
-    clauses = [clause.strip(" ?") + "?" for at in asking for clause in _CONJUNCT.split(sentences[at])]
+    story, clauses = _clauses(text)
     if not 1 < len(clauses) <= MOST_PARTS or not all(map(_is_a_question, clauses)):
         return [text]
     found = [f"{story} {clauses[0]}".strip()]
@@ -60,6 +64,17 @@ def questions_in(text: str) -> list[str]:
         part = rewritten.text if rewritten else clause
         found.append(part[0].upper() + part[1:])
     return list(dict.fromkeys(found))
+
+
+def is_one_matter(text: str) -> bool:
+    """Whether its later questions go on with the first, and would lose their sense apart from it.
+
+    After a short question, "it" can mean only one thing, and `questions_in` fills that in.
+    """
+    story, clauses = _clauses(text)
+    first = f"{story} {' '.join(clauses[:1])}"
+    goes_on = _SUPPOSES.search(first) or all(map(_GOES_ON.search, clauses[1:]))
+    return bool(goes_on) and len(key_terms(first)) > _FEW_TERMS
 
 
 def requests_in(text: str) -> list[str]:
@@ -81,6 +96,14 @@ def sides_of(question: str) -> list[str]:
     shared = (found.groupdict().get("quality") or "") + (found["setting"] or "")
     sides = [found[side].strip(" `") for side in "ab"]
     return [side + shared for side in sides] if all(map(key_terms, sides)) else []
+
+
+def _clauses(text: str) -> tuple[str, list[str]]:
+    """What it tells, and what it asks."""
+    sentences = [_REQUEST.sub(r"What is \1?", text[start:end]) for start, end in sentence_spans(text)]
+    asking = [at for at, sentence in enumerate(sentences) if sentence.endswith("?")] or [len(sentences) - 1]
+    story = " ".join(sentence for at, sentence in enumerate(sentences) if at not in asking)
+    return story, [clause.strip(" ?") + "?" for at in asking for clause in _CONJUNCT.split(sentences[at])]
 
 
 def _stands_alone(request: str) -> bool:

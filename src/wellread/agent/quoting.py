@@ -23,7 +23,7 @@ def best_runs(
     dossier: Dossier, budget: int = QUOTE_TOKENS, meant: Sequence[Excerpt] = ()
 ) -> list[list[Excerpt]]:
     """What answers best. A section with the reader's words and all of the question's needs no other."""
-    asked = set(key_terms(dossier.question)) & set().union(*(each.terms for each in dossier.sections))
+    asked = set(key_terms(dossier.matter)) & set().union(*(each.terms for each in dossier.sections))
     own = dossier.section_with(dossier.key)
     if dossier.span and (dossier.span.logit > 0 or own.evidence.why.defines) and asked <= own.terms:
         dossier = replace(dossier, sections=(own,))

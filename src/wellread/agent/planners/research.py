@@ -29,7 +29,7 @@ class Research:
     subject: Callable[[str], str | None]
 
     def improve(self, notes: Scratchpad, dossier: Dossier, results: list[ToolFinished]) -> Moves[Dossier]:
-        if (sides := sides_of(dossier.question)) and not _tells_apart(dossier, sides):
+        if (sides := sides_of(dossier.matter)) and not _tells_apart(dossier, sides):
             yield Decided("evidence", "search for each side", "it is a comparison")
             found = yield from results_of(
                 notes, [CallTool("search", {"query": side, "k": 3}) for side in sides]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from wellread import calculation
 from wellread.agent.actions import CallTool
 from wellread.agent.dossier import Dossier
-from wellread.agent.parts import questions_in, requests_in
+from wellread.agent.parts import is_one_matter, questions_in, requests_in
 from wellread.agent.planners import signs
 from wellread.agent.planners.bearings import Crossing, crossing
 from wellread.agent.planners.errands import Errands
@@ -43,7 +43,12 @@ class Router:
             routes = yield from self._each(requests)
             if len({each.place for each in routes}) > 1:
                 return routes
+        is_whole = bool(parts[1:]) and is_one_matter(question)
+        if is_whole and not self._has_a_choice(parts):
+            return [(yield from self.route(question))]
         routes = yield from self._each(parts)
+        if is_whole and {each.place for each in routes} == {"documents"}:
+            return [(yield from self.route(question))]
         if parts[1:] and {each.place for each in routes} == {"tables"}:  # one query can give both
             return [replace(routes[0], request=question)]
         return routes
@@ -53,9 +58,8 @@ class Router:
             return route
         searched = []
         if self.errands.tools.has("search"):
-            searched.append(
-                (yield from result_of(self.errands.notes, CallTool("search", {"query": request})))
-            )
+            search = CallTool("search", {"query": self.errands.grader.matter(request)})
+            searched.append((yield from result_of(self.errands.notes, search)))
         dossier = self.errands.grader.dossier(request, searched)
         prose = self.errands.in_prose(request, searched) if self.errands.tables else dossier
         return replace(self._by_fit(request, prose), searched=searched, dossier=dossier)
