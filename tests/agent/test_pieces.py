@@ -4,8 +4,9 @@ import re
 import pytest
 
 from tests.fakes import ScriptedModel
-from wellread.agent.pieces import prose_words
+from wellread.agent.pieces import choosing, prose_words
 from wellread.agent.pieces.topics import understand
+from wellread.agent.pieces.typesetting import as_asserted
 from wellread.core.errors import ModelError, UsageError, WellreadError
 from wellread.core.events import Drafted, ModelFinished, Outlined, ToolStarted
 from wellread.core.progress import Progress
@@ -176,7 +177,7 @@ def test_a_small_model_is_asked_once_more_for_what_it_left_out(stocked):
 @pytest.mark.parametrize("model", [None, ScriptedModel(INVENTED), ScriptedModel("")])
 def test_without_usable_prose_the_sources_are_quoted(stocked, model):
     answer = stocked(model).write("kettle")
-    assert "\n> Limescale builds up inside the kettle wherever tap water is hard. [" in answer.text
+    assert "\n> Limescale builds up inside the kettle wherever tap water is hard. White" in answer.text
     assert f"\n```python\n{BOIL}\n```" in answer.text
 
 
@@ -211,6 +212,41 @@ def test_one_long_page_does_not_crowd_out_the_others(stocked):
     others = {f"{n}.md": page(f"Lid {n}", 200 * n, 8) for n in range(1, 5)}
     answer = stocked(files={"kettle.md": page("Kettle", 0, 150)} | others).write("kettle", words=1000)
     assert len({each.title for each in answer.citations}) == 5
+
+
+def test_a_quoted_paragraph_has_one_mark_which_cites_all_of_it(stocked):
+    answer = stocked(files={"descaling.md": DOCS["descaling.md"]}).write("kettle")
+    [claim], [citation] = answer.claims, answer.citations
+    assert claim.text.split() == citation.quote.split() == DOCS["descaling.md"].split()[4:]
+
+
+def fitting(monkeypatch, **by_title):
+    monkeypatch.setattr(
+        choosing,
+        "_fits",
+        lambda parts, *_: [by_title.get(each.evidence.title.split()[0], -9) for each in parts],
+    )
+
+
+@pytest.mark.parametrize(("best", "sections"), [(8, 1), (2, 2)])
+def test_a_piece_is_not_padded_with_what_fits_far_worse_than_its_best(stocked, monkeypatch, best, sections):
+    fitting(monkeypatch, Descaling=best, Boiling=-3)
+    assert len(headings(stocked().write("kettle"))[:-1]) == sections
+
+
+@pytest.mark.parametrize(("fit", "is_used"), [(1, False), (3, True)])
+def test_the_words_in_a_picture_are_used_only_if_no_text_fits_as_well(stocked, monkeypatch, fit, is_used):
+    fitting(monkeypatch, Descaling=2, Boiling=fit)
+    monkeypatch.setattr(choosing, "_PICTURE", re.compile("boiling"))
+    assert ("with a coil" in stocked().write("kettle").text) == is_used
+
+
+def test_what_a_piece_asserts_is_its_body_and_its_code_as_it_stands(stocked):
+    body = as_asserted(stocked().write("kettle").text)
+    assert "Limescale" in body and BOIL in body
+    assert not re.search("(?m)^>|Sources|file:", body)
+    for own in ("```\n> dir\n```", "## Sources\n\n- Rivers feed the lake.", "> "):
+        assert as_asserted(own) == own
 
 
 def test_a_summary_has_no_code(stocked):

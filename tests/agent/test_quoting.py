@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from tests.fakes import ScriptedModel
+from wellread.agent.excerpts import excerpts, joined
 from wellread.agent.nearness import Gauge
 from wellread.core.settings import Settings
+from wellread.core.users import OWNER
 from wellread.encoders import open_embedder
+from wellread.store.filters import Filters
 
 LOGS = """# Logs
 
@@ -83,3 +86,30 @@ def test_a_word_is_met_by_its_synonym():
 def test_a_question_without_a_word_of_meaning_has_a_nearness_all_the_same(question):
     nearness = Gauge(open_embedder(Settings()), None).nearness(question, ["Some text."])
     assert np.isfinite([nearness.overall, nearness.least]).all()
+
+
+def test_an_admonition_is_quoted_under_its_title_and_without_its_marks(library, folder):
+    page = '# Logs\n\n!!! warning "Rotation"\n    Old logs are rotated every night.\n\n??? example\n'
+    library.add(folder({"logs.md": page}))
+    assert library.ask("How are old logs rotated?").text == "Rotation: Old logs are rotated every night. [1]"
+
+
+def test_code_that_was_cut_between_passages_is_shown_as_one_block(library, folder):
+    code = "def rotate_logs():\n" + "\n".join(f"    rotate(log_{n}, keep={n})" for n in range(90))
+    library.add(folder({"logs.md": f"# Logs\n\n```python\n{code}\n```"}))
+    found = library._searcher(OWNER, Filters()).search("rotate logs", 20, "keyword")
+    parts = [part for each in sorted(found, key=lambda each: each.pin.start) for part in excerpts(each)]
+    assert [part.breaks_off for part in parts] == [True] * (len(parts) - 1) + [False]
+    assert parts[1:]
+    assert joined(parts) == f"```python\n{code}\n```"
+    assert joined(parts[::2]).count("```") == 2 * len(parts[::2])
+
+
+@pytest.mark.parametrize("reply", ["Logs are rotated 64 times.", "```sh\nlogctl rotate --part 0\n```"])
+def test_a_small_model_has_one_try_at_a_method_and_copies_no_example(open_library, folder, reply):
+    code = "\n".join(f"logctl rotate --part {n}" for n in range(8))
+    library = open_library(ScriptedModel(reply, "Never asked."))
+    library.add(folder({"logs.md": f"# Logs\n\nTo rotate the logs by hand, run:\n\n```sh\n{code}\n```"}))
+    answer = library.ask("How do I rotate the logs by hand?")
+    assert code in answer.text
+    assert answer.usage.model_calls == 1

@@ -13,7 +13,7 @@ from wellread.agent.draft import Draft
 from wellread.agent.excerpts import Excerpt
 from wellread.agent.generation import Generation
 from wellread.agent.judge import Judge
-from wellread.agent.kinds import kind_of
+from wellread.agent.kinds import kind_of, seeks_a_phrase
 from wellread.agent.models import Call, Models
 from wellread.agent.packing import MARGIN, as_sources, pack, pack_paragraphs
 from wellread.agent.vetting import Vetting
@@ -23,6 +23,7 @@ from wellread.core.settings import Settings
 
 BRIEF_TOKENS = 32
 BRIEF_SHARE = 0.5  # of `evidence_tokens`; a few words need no code and no surroundings
+OPENING_SHARE = 0.5
 STRONG_TIMES = 4  # a strong model is not distracted by more evidence, and has more to say
 
 
@@ -70,7 +71,7 @@ class Composer:
         if self.models.can_escalate:
             yield from self.models.escalate("the first answer failed its check")
             return (yield from self._write(dossier))
-        if written.undoing in ("refusal", "loose") or self._is_brief:
+        if written.undoing in ("refusal", "loose") or self._is_brief or self._only_opens(dossier):
             return written
         yield Decided("check", "write again", "the first answer failed its check")
         narrowed = replace(dossier, sections=(dossier.section_meant([text for _, text in written.dropped]),))
@@ -138,11 +139,20 @@ class Composer:
         budget = int(self.settings.evidence_tokens * times * (BRIEF_SHARE if self._is_brief else 1))
         if self._is_brief or self.models.is_strong:
             runs = pack(dossier.graded, budget, MARGIN * times)
+        elif self._only_opens(dossier):
+            runs = pack_paragraphs(dossier, int(budget * OPENING_SHARE), dossier.musts)
         else:
             runs = pack_paragraphs(dossier, budget, dossier.musts)
         quotable = [each for run in runs for each in dossier.section_with(run[0]).excerpts]
         request += "" if self._is_brief else remembering.for_the_model(self.draft.notes)
         return Prompt(dossier.question, as_sources(runs), quotable, request)
+
+    def _only_opens(self, dossier: Dossier) -> bool:
+        """Of a method or a reason, a small model writes the first sentence or two, and quotes give the rest.
+
+        So it needs less evidence, which is most of an answer's time, and a second try is not worth that.
+        """
+        return self.models.is_small and not seeks_a_phrase(dossier.question)
 
     @property
     def _is_brief(self) -> bool:

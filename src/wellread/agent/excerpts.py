@@ -18,6 +18,10 @@ _MARKUP = re.compile(r"<!--.*?(?:-->|$)|</?[a-z][^<>]*>|^:::.*", re.DOTALL)
 _PROSE = re.compile(
     r"\s+(?:[-*] |\d+\. )?(?:[A-Z][a-z]*\b|[`*\[])(?:\S* ){5}.*(?:\.| [a-z]+[,:]?|`[,:]|/\))$", re.MULTILINE
 )
+_CALLOUT = re.compile(
+    r'^ *(?:!!!|\?\?\?\+?|===) *(?P<kind>[\w-]+)?(?: [\w-]+)* *(?:"(?P<title>.*)")? *$', re.MULTILINE
+)
+_WIDEST_CUT = 24  # characters of white space between two passages
 _LANGUAGE = re.compile(r"[`~]+\s*\{?\.?([\w+#-]*)")
 
 
@@ -42,6 +46,20 @@ class Excerpt:
     def is_continuation(self) -> bool:
         """It is the rest of a block of code that began in an earlier passage."""
         return self.kind == "code" and 0 < self.start <= self.evidence.lead
+
+    @property
+    def breaks_off(self) -> bool:
+        """It is code that goes on in the next passage, and whose closing fence was only added."""
+        pin, markdown = self.evidence.pin, self.evidence.markdown
+        own_end = self.evidence.lead + pin.end - pin.start if pin else len(markdown)
+        return self.kind == "code" and own_end < len(markdown) and self.end >= own_end
+
+    def continues(self, other: "Excerpt") -> bool:
+        """Whether the two are one block of code."""
+        pin, theirs = self.evidence.pin, other.evidence.pin
+        if not (pin and theirs and self.is_continuation and other.breaks_off):
+            return False
+        return self.evidence.place == other.evidence.place and 0 <= pin.start - theirs.end <= _WIDEST_CUT
 
     def follows(self, other: "Excerpt") -> bool:
         """Whether it comes straight after, with not even a blank line between."""
@@ -69,6 +87,8 @@ def joined(run: Sequence[Excerpt]) -> str:
             text = excerpt.header + excerpt.text
         elif excerpt.kind == before.kind == "row" and excerpt.header == before.header:
             text += f"\n{excerpt.text}"
+        elif excerpt.continues(before):
+            text = text.rpartition("\n")[0] + "\n" + excerpt.text.partition("\n")[2]
         elif excerpt.kind == before.kind == "sentence":
             text += f"{_gap(before, excerpt)}{excerpt.text}"
         else:
@@ -98,11 +118,16 @@ def _sentences(evidence: Evidence, block: Block) -> Iterator[Excerpt]:
     if not _has_words(source):
         return
     for start, end in sentence_spans(source):
-        text = " ".join(plain(source[start:end]).split())
+        text = " ".join(plain(_CALLOUT.sub(_as_label, source[start:end])).split())
         if source[start] == "\\" and not text.startswith("\\"):
             start += 1  # an escape that a converter added is no part of the quote
         if _has_words(text):
             yield Excerpt(evidence, "sentence", block.start + start, block.start + end, text)
+
+
+def _as_label(callout: re.Match[str]) -> str:
+    label = callout["title"] or (callout["kind"] or "").capitalize()
+    return label + ":" * (bool(label) and not label.endswith(("?", "!", ":", ".")))
 
 
 def _has_words(markdown: str) -> bool:
@@ -134,4 +159,6 @@ def _code(evidence: Evidence, block: Block) -> Iterator[Excerpt]:
     if code.strip():
         fence = block.label or "`" * (3 + code.count("```"))
         shown = textwrap.dedent(code).strip("\n")
+        if block.label and block.start < evidence.lead:  # its lines may all be deep inside the first part's
+            shown = re.sub(rf"(?m)^ {{,{source.index(block.label)}}}", "", code).strip("\n")
         yield Excerpt(evidence, "code", start, start + len(code), f"{fence}{language}\n{shown}\n{fence}")

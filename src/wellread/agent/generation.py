@@ -97,7 +97,7 @@ class Generation:
                     yield segment
                     if self._has_gone_wrong():
                         return
-                if self.stops_at_code and self.has_answered and "\n```" in call.reply:
+                if self.stops_at_code and "\n```" in f"\n{call.reply}":
                     return
         self.is_cut_short = bool(call.completed and call.completed.cut_off)
         for segment in segmenter.finish(self.is_cut_short):

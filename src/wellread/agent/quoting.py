@@ -1,6 +1,7 @@
 """The parts of an answer that are in the sources' own words."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from wellread.text.terms import key_terms
 QUOTE_TOKENS = 380
 LONGEST_EXAMPLE = 30  # lines
 
+_LEAD_IN = 8  # words; a longer one says something by itself
+_WORTH_ADDING = 0.1  # the chance that a section holds the answer
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 
 
@@ -33,7 +36,7 @@ def best_runs(
 
 def quote(draft: Draft, runs: Sequence[Sequence[Excerpt]], *, labelled: bool = False) -> Iterator[Wrote]:
     """Quotes from several sections say which each is from, since they may be about different things."""
-    for run in runs:
+    for run in map(_without_loose_end, runs):
         if labelled or len(runs) > 1:
             yield draft.say(f"From “{run[0].evidence.label}”:")
         yield draft.claim(joined(run), run, "supported")
@@ -52,7 +55,13 @@ def left_out(said: Sequence[Sentence], example: Sequence[Excerpt], dossier: Doss
         if excerpt.kind != "code" and _names_in(excerpt.text) <= named
     }
     covered |= {each.text for each in [*example, *cited] if each.kind == "code"}
-    return [kept for run in best_runs(dossier) if (kept := _without(run, covered))]
+    chances = defaultdict[tuple[str, str], float](float)
+    for paragraph, chance in dossier.prospects():
+        chances[paragraph.place] += chance
+    places = {each.evidence.place for each in [*cited, *dossier.musts]}
+    places |= {place for place, chance in chances.items() if chance >= _WORTH_ADDING}
+    runs = (_without(run, covered) for run in best_runs(dossier) if run[0].evidence.place in places)
+    return list(filter(None, runs))
 
 
 def example_for(said: Sequence[Sentence], dossier: Dossier) -> list[Excerpt]:
@@ -75,6 +84,14 @@ def example_for(said: Sequence[Sentence], dossier: Dossier) -> list[Excerpt]:
     return best_runs(replace(dossier, sections=(sections[-1],)))[0] if is_promised else []
 
 
+def _without_loose_end(run: Sequence[Excerpt]) -> Sequence[Excerpt]:
+    """A last line such as "For example:" would introduce nothing."""
+    is_loose = (
+        run[-1].kind == "sentence" and run[-1].text.endswith(":") and len(run[-1].text.split()) < _LEAD_IN
+    )
+    return run[:-1] if is_loose and run[1:] else run
+
+
 def _without(run: Sequence[Excerpt], texts: set[str]) -> list[Excerpt]:
     """A line such as "For example:" goes with what it introduces."""
     following = [*(each.text for each in run[1:]), None]
@@ -87,7 +104,7 @@ def _without(run: Sequence[Excerpt], texts: set[str]) -> list[Excerpt]:
 
 def _is_an_example(excerpt: Excerpt) -> bool:
     is_short = excerpt.text.count("\n") <= LONGEST_EXAMPLE + 1
-    return excerpt.kind == "code" and is_short and not excerpt.is_continuation
+    return excerpt.kind == "code" and is_short and not (excerpt.is_continuation or excerpt.breaks_off)
 
 
 def _names_in(text: str) -> set[str]:
