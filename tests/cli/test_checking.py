@@ -7,6 +7,7 @@ from tests.cli.running import as_json, wellread
 pytestmark = pytest.mark.models
 
 EVIDENCE = ["The kettle holds 2 litres. Its warranty lasts three years."]
+LISTED = "\n\n## Sources\n\n- [1][2] Kettle: <file:///kettle.md>\n"
 
 
 def test_a_batch_gives_a_line_for_each_and_goes_on_after_a_bad_one(tmp_path):
@@ -37,7 +38,8 @@ def test_a_batch_gives_a_line_for_each_and_goes_on_after_a_bad_one(tmp_path):
 def test_a_file_is_checked_against_the_library(folder):
     wellread("add", folder({"kettle.md": EVIDENCE[0]}))
     draft = folder(
-        {"a.md": "# [bold]Kettle\n\nThe kettle holds 5 litres. Its warranty lasts 3 years."}, "drafts"
+        {"a.md": "# [bold]Kettle\n\nThe kettle holds 5 litres. Its warranty lasts 3 years." + LISTED},
+        "drafts",
     )
     verdicts = [claim["verdict"] for claim in as_json("check", draft / "a.md")["claims"]]
     assert verdicts == ["unchecked", "contradicted", "supported"]

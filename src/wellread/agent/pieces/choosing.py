@@ -19,6 +19,7 @@ from wellread.text.terms import key_terms, terms
 # PostgreSQL, MkDocs and Python.
 COVERED = -1.0  # what the best part needs, for there to be a piece at all
 ON_TOPIC = -4.0
+FURTHEST_BEHIND = 10.0  # the best part; a piece had better be short than padded
 FIT_WEIGHT = 0.4
 FOUND_WEIGHT = 2.0
 LINKED_WEIGHT = 2.5
@@ -51,6 +52,7 @@ _ADVANCED = re.compile(
     r"|extending|interfac\w+)\b",
     re.IGNORECASE,
 )
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp)$", re.IGNORECASE)
 _GUIDE = re.compile(r"\b(?:tutorial|how-?to|getting started)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:Chapter\s)?(\d{1,3}(?:\.\d{1,3})*)\.\s")
 _SET_UP_HEADING = re.compile(r"install|set(?:ting)?[ -]?up", re.IGNORECASE)
@@ -76,16 +78,22 @@ def choose(survey: Survey, topic: Topic, kind: PieceKind, wanted: int, searcher:
         return []
     # A page that opens with the topic is about it throughout, though its later parts may not name it.
     about = {each.page for each, fit in zip(parts, fits, strict=True) if fit >= COVERED and not depths[each]}
-    fits = [max(fit, ON_TOPIC) if each.page in about else fit for each, fit in zip(parts, fits, strict=True)]
+    least = max(ON_TOPIC, max(fits) - FURTHEST_BEHIND)
+    # The words in a screenshot are seldom prose. A scan's are, and then it may well be the best part.
+    has_text = any(fit == max(fits) and not _is_picture(each) for each, fit in zip(parts, fits, strict=True))
     stages = _stages(parts, standing, topic)
     return _varied(
         [
-            Candidate(each, prior[each] + FIT_WEIGHT * fit, stages[each.page])
+            Candidate(each, prior[each] + FIT_WEIGHT * max(fit, ON_TOPIC), stages[each.page])
             for each, fit in zip(parts, fits, strict=True)
-            if fit >= ON_TOPIC
+            if (fit >= least or each.page in about) and not (has_text and _is_picture(each))
         ],
         SAME_PAGE_PENALTY * (1 if topic.core else 2),
     )
+
+
+def _is_picture(part: Part) -> bool:
+    return bool(_PICTURE.search(part.page))
 
 
 def _fits(parts: Sequence[Part], topic: Topic, searcher: Searcher) -> list[float]:

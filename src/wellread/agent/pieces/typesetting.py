@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from urllib.parse import quote
 
 from wellread.agent.draft import Draft
@@ -9,12 +10,16 @@ from wellread.agent.pieces.lines import Line
 from wellread.core.answers import Citation
 from wellread.core.events import Wrote
 from wellread.text import writing
-from wellread.text.blocks import without_bullet
+from wellread.text.blocks import scan, without_bullet
 
 SOURCES = "## Sources"
 LONGEST_PARAGRAPH = 5  # sentences
 
 _ACTIVE = re.compile(r"(`+).+?\1|(?P<active>[\[\]]|<(?=[\w/!?])|\\(?=[\[\]<]))")
+_LISTED_SOURCES = re.compile(
+    rf"^(?:{SOURCES}\s*\n)?(?:- (?:\[\d+\])+ .*: <\S+>[ \r]*(?:\n|\Z))+", re.MULTILINE
+)
+_QUOTE_MARK = re.compile(r"^>(?: |(?=\r?$))", re.MULTILINE)
 
 
 def typeset(title: str, sections: Mapping[str, Sequence[Line]], draft: Draft) -> Iterator[Wrote]:
@@ -26,11 +31,42 @@ def typeset(title: str, sections: Mapping[str, Sequence[Line]], draft: Draft) ->
     yield draft.say("\n".join(_sources(draft.finish("answered").answer.citations)))
 
 
+def as_asserted(text: str) -> str:
+    """A draft without what typesetting adds, which asserts nothing: the list of sources, and `>`."""
+    body = _LISTED_SOURCES.sub("", text)
+    code = [range(each.start, each.end) for each in scan(body) if each.kind == "code"]
+    body = _QUOTE_MARK.sub(lambda mark: mark[0] * any(mark.start() in each for each in code), body)
+    return body if body.strip() else text
+
+
 def _section(lines: Sequence[Line], draft: Draft) -> Iterator[Wrote]:
+    laid_out = _with_whole_quotes(_laid_out(lines))
+    for before, line in zip([None, *laid_out], laid_out, strict=False):
+        gap = line.gap
+        if line.is_quoted and not line.is_code and gap != " ":
+            goes_on = before and before.is_quoted and not before.is_code
+            yield draft.say(">", "\n>\n" if gap == "\n\n" and goes_on else gap)
+            gap = " "
+        yield draft.claim(line.text, line.cited, "supported", line.risk, gap)
+
+
+def _with_whole_quotes(lines: Iterator[Line]) -> list[Line]:
+    """Sentences that are quoted as they stand together in their source need only one mark."""
+    joined: list[Line] = []
+    for line in lines:
+        if line.is_quoted and line.gap == " " and line.cited[0].follows((last := joined[-1]).cited[-1]):
+            joined[-1] = replace(last, text=f"{last.text} {line.text}", cited=last.cited + line.cited)
+        else:
+            joined.append(line)
+    return joined
+
+
+def _laid_out(lines: Sequence[Line]) -> Iterator[Line]:
+    """Each as it is to be written, with the gap before it."""
     sentences, is_in_list = 0, False
     for before, line in zip([None, *lines], lines, strict=False):
         if line.is_code:
-            yield draft.claim(line.text, line.cited, "supported")
+            yield line
             continue
         is_fresh = before is None or before.is_code or before.is_quoted != line.is_quoted
         if line.is_item:
@@ -41,10 +77,7 @@ def _section(lines: Sequence[Line], draft: Draft) -> Iterator[Wrote]:
         is_in_list = line.is_item or (is_in_list and gap == " ")
         # With some items left out, the numbers of the rest would be wrong.
         text = "- " * line.is_item + writing.prose(_inert(without_bullet(line.text)))
-        if line.is_quoted and gap != " ":
-            yield draft.say(">", "\n>\n" if gap == "\n\n" and not is_fresh else gap)
-            gap = " "
-        yield draft.claim(text, line.cited, "supported", line.risk, gap)
+        yield replace(line, text=text, gap=gap)
 
 
 def _sources(citations: Sequence[Citation]) -> Iterator[str]:
