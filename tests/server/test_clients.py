@@ -9,11 +9,13 @@ import pytest
 from markdown_it import MarkdownIt
 from mcp import Client, StdioServerParameters
 
-from tests.server.serving import LEAVE, over_mcp
+from tests.convert.pdf.making import SENTENCE, drawn
+from tests.convert.pdf.making import text as printed
+from tests.server.serving import LEAVE, ok, over_mcp
 from wellread import Library
 from wellread.server.markdown import inert
 
-TOOLS = {"search", "read", "ask", "check", "list_sources"}
+TOOLS = {"search", "read", "ask", "check", "find_tables", "sql", "list_sources"}
 
 
 def chat_client(running, key="none"):
@@ -103,6 +105,47 @@ def test_mcp_over_http(served, guide):
         assert missing.is_error and "no such document" in missing.content[0].text
 
     over_mcp(served, served.library.create_token("ada"), use)
+
+
+def call_over_mcp(running, tool, token=None, **arguments):
+    return over_mcp(running, token, lambda client: client.call_tool(tool, arguments))
+
+
+def test_an_assistant_is_told_what_every_argument_is(served):
+    for tool in over_mcp(served, None, lambda client: client.list_tools()).tools:
+        assert all(each.get("description") for each in tool.input_schema["properties"].values())
+
+
+def test_an_assistant_queries_tables_in_its_own_sql_as_far_as_its_role_allows(served, folder):
+    served.library.add(folder({"parts.csv": "Part,Stock\nTank,40\nWand,0\nTray,85\n"}, "shop"))
+    assert "Stock" in call_over_mcp(served, "find_tables", question="stock").structured_content["tables"]
+    total = "SELECT sum(Stock) FROM parts"
+    rows = call_over_mcp(served, "sql", query=total).structured_content
+    assert "125" in rows["markdown"] and "parts.csv" in rows["uri"] and not rows["truncated"]
+    assert call_over_mcp(served, "sql", query="DELETE FROM parts").is_error
+    assert "Colour" in call_over_mcp(served, "sql", query="SELECT Colour FROM parts").content[0].text
+    refused = call_over_mcp(served, "sql", served.library.create_token("gus", role="guest"), query=total)
+    assert refused.is_error and "no tables that you may query" in refused.content[0].text
+
+
+def test_an_assistant_can_cite_the_page_of_a_pdf(served, tmp_path):
+    pages = [printed(72, 700, "Oil the hinges of the shed in spring.")], [printed(72, 700, SENTENCE)]
+    (path := tmp_path / "care.pdf").write_bytes(drawn(*pages))
+    served.library.add(path)
+    hits = call_over_mcp(served, "search", query=SENTENCE).structured_content["hits"]
+    assert [each["page"] for each in hits if SENTENCE in each["text"]] == [2]
+    assert call_over_mcp(served, "check", text=SENTENCE).structured_content["citations"][0]["page"] == 2
+
+
+def test_reading_past_the_end_is_not_taken_for_an_empty_document(served):
+    uri = call_over_mcp(served, "search", query=LEAVE).structured_content["hits"][0]["uri"]
+    assert "smaller `start`" in call_over_mcp(served, "read", uri=uri, start=10**6).content[0].text
+
+
+def test_a_piece_is_checked_without_its_list_of_sources(served):
+    text = "> The van carries 800 kg. [1]\n\n## Sources\n\n- [1] Van › Load: <file:///van.md>\n"
+    claims = ok(served.http.post("/v1/check", json={"text": text}))["claims"]
+    assert [(each["text"], each["verdict"]) for each in claims] == [("The van carries 800 kg.", "supported")]
 
 
 def test_a_long_document_is_read_in_parts(served, folder):

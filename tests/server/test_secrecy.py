@@ -10,7 +10,10 @@ from tests.agent.office import step
 from tests.server.serving import ask, finished, ok, operations, over_mcp
 from wellread.llm import Completed
 
-SECRET = re.compile("quokka|48213|77019|90210|payroll|zanzibar|vault(?!/notes)", re.IGNORECASE)
+# Five digits turn up by chance inside ids and times.
+SECRET = re.compile(
+    r"quokka|(?<![\da-f.])(?:48213|77019|90210)(?![\da-f])|payroll|zanzibar|vault(?!/notes)", re.IGNORECASE
+)
 PRIVATE = {
     "notes.md": "# Project Quokka\n\nThe `Quokka` launch code is 48213. See the [van](../docs/van.md).\n\n"
     "## Budget\n\nProject Quokka needs the `Van` and a budget.\n",
@@ -147,6 +150,8 @@ def through_mcp(planted, token):
         "read": [{"uri": each} for each in uris],
         "ask": [{"question": each, "session": "shared"} for each in QUESTIONS],
         "check": [{"text": "The launch code is 1."}],
+        "find_tables": [{"question": "salary"}],
+        "sql": [{"query": "SELECT * FROM sqlite_master"}, {"query": "SELECT Person, Salary FROM payrol"}],
         "list_sources": [{}],
     }
 
@@ -182,7 +187,7 @@ def test_no_way_in_shows_a_trace_of_another_groups_secret(planted):
     theirs = ways_that_tell(planted, "ada", groups="hr")
     expected = "query search check chat/completions pieces documents sources graph changes stale gaps goals"
     assert {f"/v1/{each}" for each in expected.split()} <= {each.partition(" ")[2] for each in theirs}
-    assert {"search", "read", "ask", "check", "list_sources", "prompt"} <= theirs
+    assert {"search", "read", "ask", "check", "find_tables", "sql", "list_sources", "prompt"} <= theirs
 
 
 def test_a_forbidden_thing_looks_the_same_as_a_missing_one(planted):

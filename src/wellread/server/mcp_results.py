@@ -18,6 +18,9 @@ class Passage(Result):
     heading: str
     text: str
     score: float
+    """It orders the hits of one search. A high one does not mean that the passage fits."""
+    page: int | None
+    lines: tuple[int, int] | None
 
 
 class Found(Result):
@@ -37,6 +40,8 @@ class Quote(Result):
     n: int
     uri: str
     title: str
+    heading: str
+    page: int | None
     quote: str
 
 
@@ -58,6 +63,17 @@ class Judged(Result):
     risk: float
     claims: list[Claim]
     citations: list[Quote]
+
+
+class Described(Result):
+    tables: str
+
+
+class Rows(Result):
+    uri: str
+    markdown: str
+    truncated: bool
+    """The query has more rows than these."""
 
 
 class Source(Result):

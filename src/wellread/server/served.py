@@ -7,12 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urldefrag
 
+from wellread.agent.actions import CallTool
 from wellread.core.answers import Answer
 from wellread.core.arguments import Location, query_text
-from wellread.core.errors import NotFound, SourceError
-from wellread.core.events import Event, Finished
+from wellread.core.errors import Forbidden, NotFound, SourceError, UsageError
+from wellread.core.events import Event, Finished, Started, ToolFinished
 from wellread.core.goals import State
 from wellread.core.learning import Memory
+from wellread.core.limits import Deadline
 from wellread.core.progress import Observer, ignore
 from wellread.core.reports import AddReport, ListedDocument, StoredDocument
 from wellread.core.sessions import Turn
@@ -140,6 +142,16 @@ class Served(Library):
         """Where the section that a URI's fragment names begins in its document."""
         with self._catalog.read() as db:
             return listing.start_of(db, *urldefrag(query_text(uri)), user)
+
+    def on_tables(self, call: CallTool, user: User) -> ToolFinished:
+        """With the agent's own tools, so that groups, roles, masks and limits hold as for a question."""
+        tools = self._agent.tools(Started("", "", ""), self._searcher(user, Filters()))
+        if not tools.has(call.name):
+            raise Forbidden("The library has no tables that you may query; use search.")
+        result = self._shown(tools.start(call, Deadline.after(self._settings.tool_seconds))(), user)
+        if result.error:
+            raise UsageError(result.error)
+        return result
 
     def known_graph(self, user: User) -> KnowledgeGraph:
         """Kept until the library changes, for all who see the same of it."""
