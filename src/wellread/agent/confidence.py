@@ -85,6 +85,8 @@ BY_FIT_ALONE = Signs._make([0.0] * len(Signs._fields))._replace(fit=0.5, one=1.2
 # It is less than certain, since a capitalised word may be only the user's way of putting things.
 UNKNOWN_NAME = -2.5
 UNKNOWN_IDENTIFIER = -10.0
+# The models read a code such as E04 as mere letters. A round figure: the tuning questions have too few.
+KEYED_ROW = 1.0
 
 
 def signs(dossier: Dossier, likeness: float, passages: int) -> Signs:
@@ -127,12 +129,13 @@ def _qualified(text: str) -> list[tuple[str, str]]:
     return [(word.text, noun.stem) for word, noun in pairs if word.role in ("noun", "quality")]
 
 
-def chance(found: Signs | None, unknown_names: Sequence[str], *, is_reranked: bool) -> float:
+def chance(dossier: Dossier, found: Signs | None, *, is_reranked: bool) -> float:
     if found is None:
         return 0.0
     weights = WITHOUT_READER if found.read is None else WITH_READER
     weights = weights if is_reranked else BY_FIT_ALONE
     log_odds = total([sign or 0.0 for sign in found], [weight or 0.0 for weight in weights])
-    if unknown_names:
+    log_odds += KEYED_ROW * bool(dossier.keyed_rows)
+    if unknown_names := dossier.unknown_names:
         log_odds += UNKNOWN_IDENTIFIER if any(map(identifiers, unknown_names)) else UNKNOWN_NAME
     return 1 / (1 + math.exp(min(-log_odds, 500)))

@@ -1,16 +1,19 @@
 """The graded evidence for one question."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wellread.agent.excerpts import Excerpt
+from wellread.agent.excerpts import Excerpt, headings_over
 from wellread.agent.nearness import Nearness
 from wellread.agent.paragraphs import WITH_READER, WITHOUT_READER, Paragraph, Promise
 from wellread.core.answers import Evidence
 from wellread.encoders.reader import Span
 from wellread.search.signals import total
 from wellread.text.terms import key_terms, terms
+
+_CODE = re.compile(r"\b[A-Z]+-?\d{2,}\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +55,7 @@ class Section:
 
     @property
     def terms(self) -> set[str]:
-        return set(terms(" ".join([self.evidence.context, *(part.text for part in self.excerpts)])))
+        return set(terms(" ".join([headings_over(self.excerpts), *(part.text for part in self.excerpts)])))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +96,13 @@ class Dossier:
     def key(self) -> Excerpt:
         """The one excerpt that is likeliest to answer. There must be a section."""
         return self.holding_the_span or _best(self.graded) or self.sections[0].best
+
+    @property
+    def keyed_rows(self) -> list[Excerpt]:
+        """The best section's rows for a code in the question, such as E04 or T-1004."""
+        cells = [f"| {code} |" for code in _CODE.findall(self.question)]
+        rows = (each for section in self.sections[:1] for each in section.excerpts if each.kind == "row")
+        return [row for row in rows if any(cell in row.text for cell in cells)]
 
     @property
     def musts(self) -> list[Excerpt]:

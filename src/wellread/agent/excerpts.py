@@ -96,6 +96,12 @@ def joined(run: Sequence[Excerpt]) -> str:
     return text
 
 
+def headings_over(run: Sequence[Excerpt]) -> str:
+    """Those of their section, and of the columns of any rows among them."""
+    columns = dict.fromkeys(each.header.partition("\n")[0] for each in run if each.header)
+    return " ".join([run[0].evidence.context, *columns])
+
+
 def _blocks(markdown: str) -> Iterator[Block]:
     """A passage may begin in the middle of a tab or an admonition, whose indented sentences are not code."""
     for block in scan(markdown):

@@ -9,7 +9,7 @@ from functools import cached_property
 from wellread.agent import confidence
 from wellread.agent.commissions import matter_of
 from wellread.agent.dossier import Dossier, Graded, Section
-from wellread.agent.excerpts import Excerpt, excerpts, joined
+from wellread.agent.excerpts import Excerpt, excerpts, headings_over, joined
 from wellread.agent.judge.premises import about_its_subject
 from wellread.agent.kinds import seeks_a_phrase
 from wellread.agent.likeness import Likeness
@@ -95,7 +95,7 @@ class Grader:
         unknown = tuple(name for name in unknown if name in matter or name not in question)
         span = self._read(question, sections) if grader is self._reranker else None
         dossier = Dossier(question, matter, tuple(sections), unknown, span)
-        chance = confidence.chance(self.signs(dossier), unknown, is_reranked=grader is self._reranker)
+        chance = confidence.chance(dossier, self.signs(dossier), is_reranked=grader is self._reranker)
         return replace(dossier, confidence=chance)
 
     def signs(self, dossier: Dossier) -> confidence.Signs | None:
@@ -120,7 +120,7 @@ class Grader:
                 fit = max([*logits, *_inherited(each, sections), *_whole(each, grader is self._reranker)])
                 standing = each.lead + FIT_WEIGHT * fit
                 graded = map(Graded, its, worths(question, its, logits, standing, fit))
-                near = self._gauge.nearness(question, [*(p.text for p in its), its[0].evidence.context])
+                near = self._gauge.nearness(question, [*(part.text for part in its), headings_over(its)])
                 grouped = paragraphs(question, its, logits, near)
                 sections.append(Section(tuple(graded), fit, standing, tuple(grouped), near))
         return sections

@@ -18,7 +18,7 @@ _UNWANTED = {
 }
 _GENERATED_NAME = re.compile(
     r".*[.-](min|bundle)\.(js|mjs|css)|.*-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum|searchindex\.js"
-    r"|thumbs\.db|~\$.*"
+    r"|search_index\.json|thumbs\.db|~\$.*"
 )
 _SECRET_NAME = re.compile(r"id_(rsa|dsa|ecdsa|ed25519)(\.pub)?|\.env(\..*)?|\.(netrc|pgpass|npmrc|pypirc)")
 

@@ -44,6 +44,13 @@ def test_a_faithful_sentence_is_supported_by_the_one_excerpt_that_says_it(judge,
     assert [excerpt.text[: len(quote)] for excerpt in found.excerpts] == [quote]
 
 
+def test_a_value_in_quotation_marks_has_no_synonyms(judge):
+    manual = passage('The output folder of a build is "site" by default, and is emptied each time.')
+    said = 'The output folder of a build is "{}" by default, and is emptied each time.'
+    assert finding(judge, said.format("site"), manual).verdict == "supported"
+    assert finding(judge, said.format("public"), manual).verdict != "supported"
+
+
 @pytest.mark.parametrize(
     ("claim", "quote"),
     [

@@ -75,7 +75,7 @@ def test_with_no_model_a_row_is_quoted_but_nothing_is_summed(working):
     assert "| Orbit | Norway | 700 |" in library.ask("What is the Q4 revenue of Orbit?").text
     assert (
         library.ask("What is the total Q4 revenue?").text
-        == "I don't know. Querying tables needs a chat model."
+        == "I don't know. Querying tables needs a chat model; choose one with --model."
     )
 
 

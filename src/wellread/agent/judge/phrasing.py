@@ -18,6 +18,7 @@ _PIECE = re.compile(
     r"(?P<stop>[,;:()|—]|[.!?](?!\w)|\s[-–]\s|\n)|(?P<tick>`+)|(?P<number>\d+(?:\.\d+)*|(?<![\w.])\.\d+)"
     r"|(?P<word>[^\W\d]\w*(?:\.[^\W\d]\w*|['’]\w+)*)"
 )
+_GIVES_A_VALUE = re.compile(r"(?:\b(?:is|be|to) |[=:] ?)['\"‘“]$")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _COUNTS = {
@@ -99,11 +100,17 @@ def _words(text: str) -> Iterator[Word]:
             opens = False
         else:
             before, link = link, link if lower in _ARTICLES else lower
-            for term, kind in _read(spelling, in_code, opens, denial == 1):
+            for term, kind in _read(spelling, in_code or _is_a_literal(piece), opens, denial == 1):
                 yield Word(term, kind, denial, hedged, before)
                 denial, before, link = denial + bool(denial), ".", ""
             hedged |= whole_term(lower) in _HEDGES
             opens &= bool(piece["number"])  # as after the number of a step
+
+
+def _is_a_literal(piece: re.Match[str]) -> bool:
+    """As in `the default is "site"`, where no synonym will do."""
+    before, after = piece.string[: piece.start()], piece.string[piece.end() :]
+    return after.startswith(("'", '"', "’", "”")) and bool(_GIVES_A_VALUE.search(before[-8:]))
 
 
 def _read(spelling: str, in_code: bool, opens: bool, denied: bool) -> Iterator[tuple[str, Kind]]:

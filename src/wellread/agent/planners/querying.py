@@ -31,6 +31,7 @@ _SHAPES = (
     r"\b(?:no|not|never|without)\b|n't\b",
     r"\b(?:both|as well as|and also)\b",
 )
+_NO_MODEL = "Querying tables needs a chat model; choose one with --model."
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ class Querying:
         pick = pick if is_small and pick.relations else self.tables.widened(pick)
         is_a_lookup = pick.names_a_row and not (pick.is_reckoned or pick.relations[1:])
         messages, tried = self._messages(pick, with_examples=not is_a_lookup), list[str]()
-        outcome = Outcome(question, trouble="Querying tables needs a chat model.", has_failed=True)
+        outcome = Outcome(question, trouble=_NO_MODEL, has_failed=True)
         while len(tried) <= self.repairs:
             schema = self.tables.schema_for(pick) if is_small and not tried else None
             tokens = SQL_TOKENS if is_small else STRONG_SQL_TOKENS
