@@ -4,9 +4,9 @@ import re
 import pytest
 
 from tests.fakes import ScriptedModel
+from wellread.agent.judge.texts import as_asserted
 from wellread.agent.pieces import choosing, prose_words
 from wellread.agent.pieces.topics import understand
-from wellread.agent.pieces.typesetting import as_asserted
 from wellread.core.errors import ModelError, UsageError, WellreadError
 from wellread.core.events import Drafted, ModelFinished, Outlined, ToolStarted
 from wellread.core.progress import Progress
@@ -245,7 +245,7 @@ def test_what_a_piece_asserts_is_its_body_and_its_code_as_it_stands(stocked):
     body = as_asserted(stocked().write("kettle").text)
     assert "Limescale" in body and BOIL in body
     assert not re.search("(?m)^>|Sources|file:", body)
-    for own in ("```\n> dir\n```", "## Sources\n\n- Rivers feed the lake.", "> "):
+    for own in ("```\n> dir\n```", "## Sources\n\n- Rivers feed the lake.", "> ", "- [1] It is 9 kg: <x:y>"):
         assert as_asserted(own) == own
 
 

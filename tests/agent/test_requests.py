@@ -28,6 +28,12 @@ def queries(library):
         ("How do I write a summary of each run?", None),
         ("Is there a discount for students?", None),
         ("Give me an example of", None),
+        ("Give me a refund policy summary for Germany", "refund policy Germany"),
+        ("Show me the installation guide for Windows", None),
+        ("I need a random sample of rows", None),
+        ("Create a basic auth middleware", None),
+        ("Explain the leave policy for interns", None),
+        ("Explain how to write to a non-blocking socket", None),
     ],
 )
 def test_the_matter_of_a_request_is_without_its_form(request_, matter):
@@ -41,6 +47,9 @@ def test_the_matter_of_a_request_is_without_its_form(request_, matter):
         ("email_outbox", "I have six workers polling email_outbox. How do they skip locked rows?", True),
         ("retry_count", "UnboundLocalError: cannot access local variable 'retry_count'", True),
         ("OrderService", "How do I mock my `OrderService`?", True),
+        ("max_foo", "Is there a setting called max_foo?", False),
+        ("max_foo", "What is our max_foo?", False),
+        ("max_foo", "I need max_foo. What is its default?", False),
         ("max_conns", "What does max_conns do?", False),
         ("max_conns", "I set max_conns to 10 and nothing changed. Why?", False),
         ("row_ttl", "We want the row_ttl option. What units does it take?", False),
@@ -56,6 +65,8 @@ def test_whose_name_it_is(name, request_, expected):
     [
         ("How many frames does a session keep in its history, and how do I change it?", True),
         ("What happens if a folder has a README and an index page? Do readers see both?", True),
+        ("What happens if a tool raises an error? Which port does the server use?", False),
+        ("How do I rotate API signing keys? How long does it take to get a refund?", False),
         ("What is a pool, and how do I resize it?", False),
         ("How many connections does the default pool hold? Who founded Acme?", False),
     ],

@@ -13,6 +13,8 @@ from tests.convert.pdf.making import SENTENCE, drawn
 from tests.convert.pdf.making import text as printed
 from tests.server.serving import LEAVE, ok, over_mcp
 from wellread import Library
+from wellread.core.settings import Settings
+from wellread.core.users import Role
 from wellread.server.markdown import inert
 
 TOOLS = {"search", "read", "ask", "check", "find_tables", "sql", "list_sources"}
@@ -126,6 +128,14 @@ def test_an_assistant_queries_tables_in_its_own_sql_as_far_as_its_role_allows(se
     assert "Colour" in call_over_mcp(served, "sql", query="SELECT Colour FROM parts").content[0].text
     refused = call_over_mcp(served, "sql", served.library.create_token("gus", role="guest"), query=total)
     assert refused.is_error and "no tables that you may query" in refused.content[0].text
+
+
+def test_a_role_that_may_not_see_personal_data_may_not_write_sql(served, folder, monkeypatch):
+    served.library.add(folder({"parts.csv": "Part,Stock\nTank,40\nWand,0\nTray,85\n"}, "shop"))
+    token = served.library.create_token("sam", role="member")
+    monkeypatch.setattr(Settings, "role_of", lambda *_: Role(tools=("tables",), sees_pii=False))
+    refused = call_over_mcp(served, "sql", token, query="SELECT hex(Part) FROM parts")
+    assert refused.is_error and "may not write SQL" in refused.content[0].text
 
 
 def test_an_assistant_can_cite_the_page_of_a_pdf(served, tmp_path):

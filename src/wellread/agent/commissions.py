@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from wellread.text.terms import key_terms
 
-_COUNT = r"(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|\d+|a few|a couple of|some)"
+_COUNT = r"(?:a few|a couple of|an?|one|two|three|four|five|six|seven|eight|nine|ten|\d+|some)"
 _COURTESY = r"(?:(?:please|pls|(?:can|could|would|will) you|help me(?: to)?),? )*"
 _ORDER = (
     r"(?:(?:write|draw|type) up|put together|come up with|write|draft|word|compose|make|create|prepare"
@@ -21,28 +21,26 @@ _QUALITY = (
     r"|runnable|complete|step-by-step|plain-English|\w+-(?:length|sentence|line|paragraph|step|item|point))"
 )
 _GENRE = (
-    r"(?:examples?|snippet|sample|check-?list|cheat ?sheet|runbook|how-to|guide|walk-?through|tips?|tweet"
-    r"|blurb|memo|announcement|explainer|explanation|analogy|summary|overview|intro(?:duction)?|poem|haiku"
+    r"(?:examples?|snippet|code sample|check-?list|cheat ?sheet|runbook|how-to|guide|walk-?through|tips?"
+    r"|tweet|blurb|memo|announcement|explainer|explanation|analogy|summary|overview|intro(?:duction)?|poem|haiku"
     r"|FAQ(?: entry| item| answer)?|(?:review|PR) comment|release notes?|changelog entry|blog post)"
 )
 # These are also things that documentation is about, as in "write a message to the log".
 _LOOSE_GENRE = r"(?:note|e-?mail|message|reply|comment|post|paragraph|section|entry|lines|sentences|code)"
+_FEW_WORDS = r"(?:[\w-]+ ){0,2}?"
 _READER = r"(?: (?:to|for|in)(?: [\w'’-]+){1,4}?)"
 _TELLING = r"(?:explaining|saying|showing|describing|telling (?:them|him|her)|covering|in which|on|about)"
 _COMMISSION = re.compile(
-    rf"(?:^\W*|(?<=[.?!] )){_COURTESY}(?:(?:{_ORDER} (?:(?:{_COUNT}|the) )?(?:[\w-]+,? ){{0,3}}?"
+    rf"(?:^\W*|(?<=[.?!] )){_COURTESY}(?:(?:{_ORDER} {_COUNT} (?:{_QUALITY},? )*(?P<kind>{_FEW_WORDS})"
     rf"|(?:{_COUNT} )?(?:{_QUALITY},? )*)(?:code )?{_GENRE}(?:{_READER}?(?::| {_TELLING}\b)"
     rf"| (?:of|for|to|that|which|where|using|with)\b)"
-    rf"|{_ORDER} (?:{_COUNT}|the) (?:[\w-]+,? ){{0,3}}?{_LOOSE_GENRE}{_READER}?(?::| {_TELLING}\b)"
-    rf"|{_ORDER} (?:the|some) code (?:for|to)\b|{_ORDER} {_COUNT}(?:,? {_QUALITY})+)(?: that\b)?",
+    rf"|{_ORDER} {_COUNT} (?:{_QUALITY},? )*(?P<sort>{_FEW_WORDS}){_LOOSE_GENRE}{_READER}?(?::| {_TELLING}\b)"
+    rf"|{_ORDER} (?:the|some) code (?:for|to)\b|{_ORDER} {_COUNT} (?:minimal|quick|tiny)\b)(?: that\b)?",
     re.IGNORECASE,
 )
-_PERSON = (
-    r"(?:beginners?|newcomers?|novices?|juniors?|interns?|manager|boss|colleague|teammate|child|kid|students?"
-    r"|new (?:hires?|starters?|joiners?)|non-\w+|\w+-year-old)"
-)
+_PERSON = r"(?:beginners?|newcomers?|novices?|non-(?:programmer|developer|engineer|expert)s?)"
 _STYLE = re.compile(
-    rf"(?:\b(?:to|for) (?:(?:an?|our|my) )?(?:\w+ )?{_PERSON}(?: (?:developer|dev|engineer)s?)?(?![\w'’])"
+    rf"(?:\b(?:to|for) (?:an? )?(?:total |complete )?{_PERSON}(?![\w'’])"
     r"|\b(?:to|for) someone (?:who|new)\b[^.?!]*"
     rf"|\b(?:in|as) {_COUNT} (?:{_QUALITY} )?(?:sentences?|paragraphs?|bullets?|bullet points)\b"
     r"|\bin (?:plain|simple|layman['’]?s) (?:English|words|terms|language)\b|\b(?:no|without) jargon\b"
@@ -63,7 +61,7 @@ def is_a_commission(request: str) -> bool:
 @lru_cache(maxsize=64)
 def matter_of(request: str) -> str:
     """The request itself, if it says nothing of form or nothing else."""
-    matter = _COMMISSION.sub("", request)
+    matter = _COMMISSION.sub(r"\g<kind>\g<sort>", request)  # "a refund policy summary" is about refunds
     if matter != request or _EXPLAIN.match(request):
         matter = _STYLE.sub("", matter)
     if matter == request:

@@ -99,10 +99,11 @@ class Dossier:
 
     @property
     def keyed_rows(self) -> list[Excerpt]:
-        """The best section's rows for a code in the question, such as E04 or T-1004."""
+        """The best section's rows for the question's codes, such as E04 or T-1004, if it has them all."""
         cells = [f"| {code} |" for code in _CODE.findall(self.question)]
         rows = (each for section in self.sections[:1] for each in section.excerpts if each.kind == "row")
-        return [row for row in rows if any(cell in row.text for cell in cells)]
+        found = [row for row in rows if any(cell in row.text for cell in cells)]
+        return found if all(any(cell in row.text for row in found) for cell in cells) else []
 
     @property
     def musts(self) -> list[Excerpt]:

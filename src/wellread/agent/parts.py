@@ -30,7 +30,9 @@ _ASKS = re.compile(rf"\W*(?:\w+ )?{_OPENER}\b", re.IGNORECASE)
 _EMBEDDED = re.compile(r"(?:wh\w+|how) (?:it|they|I|we|you|to|the|my)\b", re.IGNORECASE)
 _SHORTEST_PART = 3  # words, so that "When and where was…" stays whole
 _GOES_ON = re.compile(
-    r"\b(?:it|its|they|them|their|ones?|the same|instead|either|of the two|at that|which (?:do|should|is))\b"
+    r"\bit\b(?! (?:take|cost|matter|make sense|possible|safe|true|ok)\b| \w+ to\b)"
+    r"|\b(?:its|them|their|the same|instead|both|either|of the two|at that|which (?:do|should|is|one))\b"
+    r"|\b(?:want|need|the \w+) one\b"
     r"|\b(?:that|this|those|then)\W*$",
     re.IGNORECASE,
 )
@@ -73,8 +75,9 @@ def is_one_matter(text: str) -> bool:
     """
     story, clauses = _clauses(text)
     first = f"{story} {' '.join(clauses[:1])}"
-    goes_on = _SUPPOSES.search(first) or all(map(_GOES_ON.search, clauses[1:]))
-    return bool(goes_on) and len(key_terms(first)) > _FEW_TERMS
+    shared = set(key_terms(first)) if _SUPPOSES.search(first) else set()
+    goes_on = all(_GOES_ON.search(each) or shared.intersection(key_terms(each)) for each in clauses[1:])
+    return goes_on and len(key_terms(first)) > _FEW_TERMS
 
 
 def requests_in(text: str) -> list[str]:

@@ -26,7 +26,7 @@ def best_runs(
     dossier: Dossier, budget: int = QUOTE_TOKENS, meant: Sequence[Excerpt] = ()
 ) -> list[list[Excerpt]]:
     """What answers best. A section with the reader's words and all of the question's needs no other."""
-    if rows := dossier.keyed_rows:
+    if dossier.span and (rows := dossier.keyed_rows):
         return [rows]
     asked = set(key_terms(dossier.matter)) & set().union(*(each.terms for each in dossier.sections))
     own = dossier.section_with(dossier.key)

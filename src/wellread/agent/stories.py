@@ -5,14 +5,18 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from wellread.text.sentences import sentence_spans
 
-_OWNED = re.compile(r"\b(?:my|our|called|named)(?: own| new| old)? \W*$", re.IGNORECASE)
+_NEAR = 40  # characters
+_OWNED = re.compile(r"\b(?:my|our)(?: own| new| old)? \W*$", re.IGNORECASE)
+_A_NOUN = re.compile(r"\W* (?!(?:setting|option|flag|parameter|value|is|set|be|to|in|on|for)\b)[a-z]")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
 _TRIED = re.compile(
     r"\b(?:set|setting|(?:enabl|us|chang|rais|lower)(?:e|ed|ing)?|(?:turn|switch)\w* (?:on|off)"
-    r"|(?:pass|call|import)(?:ed|ing)?|tried|saw|about)(?: the)? \W*$",
+    r"|(?:pass|call|import)(?:ed|ing)?|tried|saw|about|need|want)(?: the)? \W*$"
+    r"|\b(?:option|setting|flag|parameter|argument|something) (?:called|named) \W*$",
     re.IGNORECASE,
 )
 _A_FEATURE = re.compile(r"\W* (?:option|setting|flag|parameter|argument|decorator|feature)\b")
@@ -27,10 +31,10 @@ def has_a_story(request: str) -> bool:
 
 def is_their_own(name: str, request: str) -> bool:
     uses = [(each, *each.partition(name)[::2]) for each in _sentences(request) if name in each]
-    if any(_OWNED.search(before) or _is_quoted_by_an_error(before, after) for _, before, after in uses):
+    if any(_is_owned(name, *around) or _is_quoted_by_an_error(*around) for _, *around in uses):
         return name[0].islower() or f"`{name}" in request  # "our Kubernetes cluster" is about Kubernetes
     is_asked_about = any(
-        sentence.endswith("?") or _TRIED.search(before) or _A_FEATURE.match(after)
+        sentence.endswith("?") or _TRIED.search(before[-_NEAR:]) or _A_FEATURE.match(after)
         for sentence, before, after in uses
     )
     return has_a_story(request) and name[0].islower() and not is_asked_about
@@ -42,8 +46,14 @@ def without(names: Iterable[str], text: str) -> str:
     return text.strip()
 
 
-def _sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
+@lru_cache(maxsize=16)
+def _sentences(text: str) -> tuple[str, ...]:
+    return tuple(text[start:end] for start, end in sentence_spans(text))
+
+
+def _is_owned(name: str, before: str, after: str) -> bool:
+    """ "Our max_size" may be a setting, where "our max_size table" and "my `OrderService`" are not."""
+    return bool(_OWNED.search(before[-_NEAR:]) and (_A_NOUN.match(after) or name[0].isupper()))
 
 
 def _is_quoted_by_an_error(before: str, after: str) -> bool:

@@ -32,13 +32,12 @@ def check(
     db: Db = None,
 ) -> None:
     """Check each sentence of a text against the library, or against the evidence given with it."""
-    from wellread.agent.pieces.typesetting import as_asserted
     from wellread.cli import judgement_view
 
     if (file is None) == (batch is None):
         raise UsageError("Give either a file to check or --batch FILE.")
     lines = batches.read_lines(batch) if batch is not None else ()
-    text = as_asserted(batches.read_text(file)) if file is not None else None
+    text = batches.read_text(file) if file is not None else None
     with opened(home, db, check_embedder=False) as (library, display):
 
         def judge(text: str, evidence: list[str] | None, asked: str | None) -> Judgement:

@@ -7,7 +7,6 @@ from functools import partial
 
 from anyio import to_thread
 
-from wellread.agent.pieces.typesetting import as_asserted
 from wellread.core.answers import Answer, Judgement
 from wellread.core.errors import NotFound
 from wellread.core.events import Event, Finished, Started
@@ -62,8 +61,7 @@ class Desk:
         return Hits(await self.searches.run(partial(self.library.search, **asked.model_dump(), user=user)))
 
     async def check(self, draft: Draft, user: User) -> Judgement:
-        given = draft.model_dump() | {"text": as_asserted(draft.text)}
-        return await self.surveys.run(partial(self.library.check, **given, user=user))
+        return await self.surveys.run(partial(self.library.check, **draft.model_dump(), user=user))
 
     def stop_all(self) -> None:
         for lane in (self.questions, self.searches, self.surveys):

@@ -148,6 +148,8 @@ class Served(Library):
         tools = self._agent.tools(Started("", "", ""), self._searcher(user, Filters()))
         if not tools.has(call.name):
             raise Forbidden("The library has no tables that you may query; use search.")
+        if not self._settings.role_of(user).sees_pii:  # their own SQL could spell a stray name past the masks
+            raise Forbidden("A role that may not see personal data may not write SQL; use ask.")
         result = self._shown(tools.start(call, Deadline.after(self._settings.tool_seconds))(), user)
         if result.error:
             raise UsageError(result.error)

@@ -1,5 +1,7 @@
 """Judges a whole text that somebody else wrote."""
 
+import re
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -12,6 +14,7 @@ from wellread.agent.segments import Segment, segments
 from wellread.core.answers import Claim, Evidence, Judgement, SearchMode
 from wellread.core.arguments import LONGEST_QUERY
 from wellread.core.errors import UsageError
+from wellread.text.blocks import scan
 from wellread.text.inline import plain
 from wellread.text.terms import key_terms
 
@@ -19,6 +22,10 @@ _PASSAGES = 5  # for each claim
 _FEWEST_TERMS = 4  # "It is 8 by default" finds nothing without the sentence before it
 
 Search = Callable[[str, int, SearchMode], Sequence[Evidence]]
+
+SOURCES = "## Sources"
+_LISTED_SOURCES = re.compile(rf"^{SOURCES}\s*\n(?:- (?:\[\d+\])+ .*: <\S+>[ \r]*(?:\n|\Z))+", re.MULTILINE)
+_QUOTE_MARK = re.compile(r"^>(?: |(?=\r?$))", re.MULTILINE)
 
 
 def check_against(judge: Judge, text: str, question: str, evidence: Iterable[str]) -> Judgement:
@@ -47,8 +54,16 @@ def check_by_search(judge: Judge, text: str, question: str, search: Search) -> J
     return _judgement(findings)
 
 
+def as_asserted(text: str) -> str:
+    """A draft without what a written piece adds, which asserts nothing: the list of sources, and `>`."""
+    body = _LISTED_SOURCES.sub("", text)
+    edges = [at for each in scan(body) if each.kind == "code" for at in (each.start, each.end)]
+    body = _QUOTE_MARK.sub(lambda mark: mark[0] * (bisect(edges, mark.start()) % 2), body)
+    return body if body.strip() else text
+
+
 def _parts(text: str) -> list[Segment]:
-    if not (parts := segments(_readable("text", text))):
+    if not (parts := segments(as_asserted(_readable("text", text)))):
         raise UsageError("The text is empty; give something to check.")
     return parts
 

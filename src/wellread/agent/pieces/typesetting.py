@@ -6,20 +6,16 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from wellread.agent.draft import Draft
+from wellread.agent.judge.texts import SOURCES
 from wellread.agent.pieces.lines import Line
 from wellread.core.answers import Citation
 from wellread.core.events import Wrote
 from wellread.text import writing
-from wellread.text.blocks import scan, without_bullet
+from wellread.text.blocks import without_bullet
 
-SOURCES = "## Sources"
 LONGEST_PARAGRAPH = 5  # sentences
 
 _ACTIVE = re.compile(r"(`+).+?\1|(?P<active>[\[\]]|<(?=[\w/!?])|\\(?=[\[\]<]))")
-_LISTED_SOURCES = re.compile(
-    rf"^(?:{SOURCES}\s*\n)?(?:- (?:\[\d+\])+ .*: <\S+>[ \r]*(?:\n|\Z))+", re.MULTILINE
-)
-_QUOTE_MARK = re.compile(r"^>(?: |(?=\r?$))", re.MULTILINE)
 
 
 def typeset(title: str, sections: Mapping[str, Sequence[Line]], draft: Draft) -> Iterator[Wrote]:
@@ -29,14 +25,6 @@ def typeset(title: str, sections: Mapping[str, Sequence[Line]], draft: Draft) ->
         yield from _section(lines, draft)
     yield draft.say(SOURCES)
     yield draft.say("\n".join(_sources(draft.finish("answered").answer.citations)))
-
-
-def as_asserted(text: str) -> str:
-    """A draft without what typesetting adds, which asserts nothing: the list of sources, and `>`."""
-    body = _LISTED_SOURCES.sub("", text)
-    code = [range(each.start, each.end) for each in scan(body) if each.kind == "code"]
-    body = _QUOTE_MARK.sub(lambda mark: mark[0] * any(mark.start() in each for each in code), body)
-    return body if body.strip() else text
 
 
 def _section(lines: Sequence[Line], draft: Draft) -> Iterator[Wrote]:
