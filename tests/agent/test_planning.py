@@ -3,18 +3,10 @@ import json
 import pytest
 
 from tests.agent.pool import QUESTION, RIGHT
+from tests.agent.traces import calls, queries
 from tests.fakes import STRONG, PatternReader, ScriptedModel
 from wellread.agent.intents import intent_of
 from wellread.agent.parts import questions_in, sides_of
-from wellread.core.events import ToolStarted
-
-
-def calls(library):
-    return [(e.tool_name, e.arguments) for e in library.trace() if isinstance(e, ToolStarted)]
-
-
-def queries(library):
-    return [arguments["query"] for name, arguments in calls(library) if name == "search"]
 
 
 @pytest.mark.parametrize(

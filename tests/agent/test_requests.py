@@ -3,17 +3,11 @@
 import pytest
 
 from tests.agent.pool import QUESTION
+from tests.agent.traces import queries
 from wellread import Library
 from wellread.agent.commissions import matter_of
 from wellread.agent.parts import is_one_matter
 from wellread.agent.stories import is_their_own
-from wellread.core.events import ToolStarted
-
-
-def queries(library):
-    return [
-        e.arguments["query"] for e in library.trace() if isinstance(e, ToolStarted) and "query" in e.arguments
-    ]
 
 
 @pytest.mark.parametrize(

@@ -139,10 +139,9 @@ class Composer:
         budget = int(self.settings.evidence_tokens * times * (BRIEF_SHARE if self._is_brief else 1))
         if self._is_brief or self.models.is_strong:
             runs = pack(dossier.graded, budget, MARGIN * times)
-        elif self._only_opens(dossier):
-            runs = pack_paragraphs(dossier, int(budget * OPENING_SHARE), dossier.musts)
         else:
-            runs = pack_paragraphs(dossier, budget, dossier.musts)
+            share = OPENING_SHARE if self._only_opens(dossier) else 1
+            runs = pack_paragraphs(dossier, int(budget * share), dossier.musts)
         quotable = [each for run in runs for each in dossier.section_with(run[0]).excerpts]
         request += "" if self._is_brief else remembering.for_the_model(self.draft.notes)
         return Prompt(dossier.question, as_sources(runs), quotable, request)

@@ -164,7 +164,8 @@ def _code(evidence: Evidence, block: Block) -> Iterator[Excerpt]:
         language = next(_LANGUAGE.finditer(opening))[1]
     if code.strip():
         fence = block.label or "`" * (3 + code.count("```"))
-        shown = textwrap.dedent(code).strip("\n")
         if block.label and block.start < evidence.lead:  # its lines may all be deep inside the first part's
             shown = re.sub(rf"(?m)^ {{,{source.index(block.label)}}}", "", code).strip("\n")
+        else:
+            shown = textwrap.dedent(code).strip("\n")
         yield Excerpt(evidence, "code", start, start + len(code), f"{fence}{language}\n{shown}\n{fence}")

@@ -56,6 +56,7 @@ class Grader:
         self._passages = searcher.size
         self._likeness = Likeness(searcher.embedder)
         self._searcher = searcher
+        self._matters: dict[str, str] = {}
         self._logits: dict[tuple[str, str], float] = {}
         self._spans: dict[tuple[str, str], Span] = {}
 
@@ -66,8 +67,10 @@ class Grader:
 
     def matter(self, question: str) -> str:
         """What a page could say of it: neither the form that it asks for, nor the user's own names."""
-        own = (name for name in self._searcher.unknown_names(question) if is_their_own(name, question))
-        return without(own, matter_of(question))
+        if question not in self._matters:
+            own = (name for name in self._searcher.unknown_names(question) if is_their_own(name, question))
+            self._matters[question] = without(own, matter_of(question))
+        return self._matters[question]
 
     def dossier(self, question: str, results: Sequence[ToolFinished]) -> Dossier:
         """The first result is taken to be the search for the question itself.

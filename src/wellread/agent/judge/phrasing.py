@@ -109,8 +109,9 @@ def _words(text: str) -> Iterator[Word]:
 
 def _is_a_literal(piece: re.Match[str]) -> bool:
     """As in `the default is "site"`, where no synonym will do."""
-    before, after = piece.string[: piece.start()], piece.string[piece.end() :]
-    return after.startswith(("'", '"', "’", "”")) and bool(_GIVES_A_VALUE.search(before[-8:]))
+    text, (start, end) = piece.string, piece.span()
+    is_closed = text.startswith(("'", '"', "’", "”"), end)
+    return is_closed and bool(_GIVES_A_VALUE.search(text[max(0, start - 8) : start]))
 
 
 def _read(spelling: str, in_code: bool, opens: bool, denied: bool) -> Iterator[tuple[str, Kind]]:

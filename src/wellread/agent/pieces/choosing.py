@@ -78,9 +78,10 @@ def choose(survey: Survey, topic: Topic, kind: PieceKind, wanted: int, searcher:
         return []
     # A page that opens with the topic is about it throughout, though its later parts may not name it.
     about = {each.page for each, fit in zip(parts, fits, strict=True) if fit >= COVERED and not depths[each]}
-    least = max(ON_TOPIC, max(fits) - FURTHEST_BEHIND)
+    best = max(fits)
+    least = max(ON_TOPIC, best - FURTHEST_BEHIND)
     # The words in a screenshot are seldom prose. A scan's are, and then it may well be the best part.
-    has_text = any(fit == max(fits) and not _is_picture(each) for each, fit in zip(parts, fits, strict=True))
+    has_text = any(fit == best and not _is_picture(each) for each, fit in zip(parts, fits, strict=True))
     stages = _stages(parts, standing, topic)
     return _varied(
         [
