@@ -32,6 +32,17 @@ def test_code_comes_with_the_line_that_introduces_it_even_without_a_colon(librar
     assert "by hand, run\n\n```sh\nlogctl -r\n```" in library.ask("How do I rotate the logs by hand?").text
 
 
+def test_a_line_is_not_made_to_introduce_the_wrong_thing(open_library, folder):
+    said = "Call `drain` to empty a tank."
+    lead = "To empty a tank that is sealed, open its vent and pass `force` to `drain`:"
+    text = f"# Tanks\n\n{said}\n\n{lead}\n\n```\ndrain(force=True)\n```\n\nAn empty tank must be aired."
+    library = open_library(ScriptedModel(said))
+    library.add(folder({"tanks.md": text}))
+    answer = library.ask("How do I empty a tank?").text
+    assert answer.count("drain(force=True)") == 1
+    assert f"{lead} …" in answer
+
+
 def test_a_question_on_two_named_things_is_answered_from_the_page_of_each(library, folder):
     pages = {f"page{n}.md": f"# Page {n}\n\nNothing much happens on day {n}." for n in range(40)}
     pages["a.md"] = "# Amber Quay\n\nAmber Quay is a harbour in Norway."

@@ -4,7 +4,6 @@ import pytest
 
 from tests.agent.pool import QUESTION
 from tests.agent.traces import queries
-from wellread import Library
 from wellread.agent.commissions import matter_of
 from wellread.agent.parts import is_one_matter
 from wellread.agent.stories import is_their_own
@@ -91,18 +90,3 @@ def test_questions_on_one_matter_are_searched_for_together(asking):
     )
     assert "8 connections" in library.ask(question).text
     assert queries(library)[0] == question
-
-
-@pytest.mark.models
-@pytest.mark.parametrize(
-    ("question", "fact"),
-    [("What does error E04 mean?", "overheated"), ("What is the remedy for E07?", "Refill")],
-)
-def test_a_code_is_answered_by_its_own_row(tmp_path, folder, question, fact):
-    rows = "| Code | Cause | Remedy |\n|---|---|---|\n| E04 | Boiler overheated | Unplug it |\n"
-    page = f"# Manual\n\n## Error codes\n\n{rows}| E07 | No water | Refill the tank |\n\n## Care\n\nWipe it."
-    with Library(tmp_path / "home", model="none") as library:
-        library.add(folder({"manual.md": page}))
-        [claim] = library.ask(question).claims
-    assert fact in claim.text
-    assert claim.text.count("| E0") == 1

@@ -31,6 +31,9 @@ def answer(dossier: Dossier, composer: Composer) -> Iterator[Event]:
     elif draft.notes.task.brief and is_enough and not models.is_strong and _is_read(dossier):
         yield Decided("model", "none", "the reader has found the few words that answer")
         yield from quote(dossier, composer)
+    elif dossier.is_looked_up and models.is_small and not draft.notes.task.brief:
+        yield Decided("model", "none", "the rows of a table answer, and a small model misreads them")
+        yield from quote(dossier, composer)
     elif (written := (yield from composer.within_budget(composer.compose(dossier)))) is None:
         if is_enough:
             yield from quote(dossier, composer)
@@ -46,7 +49,7 @@ def quote(dossier: Dossier, composer: Composer, failed: Generation | None = None
     draft = composer.draft
     if not draft.notes.task.brief:
         runs = quoting.best_runs(dossier, composer.settings.evidence_tokens, failed.meant if failed else ())
-        yield from quoting.quote(draft, runs, labelled=failed is not None)
+        yield from quoting.quote(draft, runs, labelled=failed is not None or bool(dossier.rows))
     elif dossier.span and dossier.holding_the_span:
         yield draft.claim(dossier.span.text, [dossier.key], "supported")
     else:

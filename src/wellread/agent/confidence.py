@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wellread.agent.conversation.grammar import phrases
 from wellread.agent.dossier import Dossier, Section
+from wellread.agent.rows import Lookup
 from wellread.search.signals import total
 from wellread.text.language import names_to_find
 from wellread.text.names import identifiers
@@ -85,8 +86,9 @@ BY_FIT_ALONE = Signs._make([0.0] * len(Signs._fields))._replace(fit=0.5, one=1.2
 # It is less than certain, since a capitalised word may be only the user's way of putting things.
 UNKNOWN_NAME = -2.5
 UNKNOWN_IDENTIFIER = -10.0
-# The models read a code such as E04 as mere letters. A round figure: the tuning questions have too few.
-KEYED_ROW = 1.0
+# Round figures, since the tuning questions have too few tables to fit them.
+NAMED_BY_CODE = 1.0  # the models read a code such as E04 as mere letters
+LOOKED_UP = 0.85  # the chance, where a named row's table tells all that is asked
 
 
 def signs(dossier: Dossier, likeness: float, passages: int) -> Signs:
@@ -129,13 +131,14 @@ def _qualified(text: str) -> list[tuple[str, str]]:
     return [(word.text, noun.stem) for word, noun in pairs if word.role in ("noun", "quality")]
 
 
-def chance(dossier: Dossier, found: Signs | None, *, is_reranked: bool) -> float:
+def chance(dossier: Dossier, found: Signs | None, lookups: Sequence[Lookup], *, is_reranked: bool) -> float:
     if found is None:
         return 0.0
     weights = WITHOUT_READER if found.read is None else WITH_READER
     weights = weights if is_reranked else BY_FIT_ALONE
     log_odds = total([sign or 0.0 for sign in found], [weight or 0.0 for weight in weights])
-    log_odds += KEYED_ROW * bool(dossier.keyed_rows)
+    log_odds += NAMED_BY_CODE * any(each.is_by_code for each in lookups)
     if unknown_names := dossier.unknown_names:
         log_odds += UNKNOWN_IDENTIFIER if any(map(identifiers, unknown_names)) else UNKNOWN_NAME
-    return 1 / (1 + math.exp(min(-log_odds, 500)))
+    least = LOOKED_UP if any(each.is_whole for each in lookups) and not unknown_names else 0.0
+    return max(least, 1 / (1 + math.exp(min(-log_odds, 500))))

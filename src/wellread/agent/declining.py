@@ -33,7 +33,7 @@ def decline(draft: Draft, dossier: Dossier, grader: Grader) -> Iterator[Wrote]:
         yield draft.say("These come closest:", " ")
         for section in near:
             yield draft.point(
-                f"- {section.evidence.label}", section.best, "\n" if section is not near[0] else "\n\n"
+                f"- {section.evidence.trail}", section.best, "\n" if section is not near[0] else "\n\n"
             )
 
 

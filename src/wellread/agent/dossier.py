@@ -1,7 +1,6 @@
 """The graded evidence for one question."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,8 +11,6 @@ from wellread.core.answers import Evidence
 from wellread.encoders.reader import Span
 from wellread.search.signals import total
 from wellread.text.terms import key_terms, terms
-
-_CODE = re.compile(r"\b[A-Z]+-?\d{2,}\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +50,11 @@ class Section:
     def only(self, excerpt: Excerpt) -> "Section":
         return replace(self, graded=(Graded(excerpt, self.standing),))
 
+    def of_rows(self, rows: Sequence[Excerpt]) -> "Section":
+        graded = tuple(item for item in self.graded if item.excerpt in rows)
+        paragraphs = tuple(each for each in self.paragraphs if each.excerpts[0] in rows)
+        return replace(self, graded=graded, paragraphs=paragraphs)
+
     @property
     def terms(self) -> set[str]:
         return set(terms(" ".join([headings_over(self.excerpts), *(part.text for part in self.excerpts)])))
@@ -70,6 +72,8 @@ class Dossier:
     """The reader's answer, where the question is of its kind."""
     confidence: float = 0.0
     """The chance that the best of the evidence answers the question."""
+    rows: tuple[Excerpt, ...] = ()
+    """Those of tables, which the question names."""
 
     @property
     def graded(self) -> list[Graded]:
@@ -98,18 +102,15 @@ class Dossier:
         return self.holding_the_span or _best(self.graded) or self.sections[0].best
 
     @property
-    def keyed_rows(self) -> list[Excerpt]:
-        """The best section's rows for the question's codes, such as E04 or T-1004, if it has them all."""
-        cells = [f"| {code} |" for code in _CODE.findall(self.question)]
-        rows = (each for section in self.sections[:1] for each in section.excerpts if each.kind == "row")
-        found = [row for row in rows if any(cell in row.text for cell in cells)]
-        return found if all(any(cell in row.text for row in found) for cell in cells) else []
+    def is_looked_up(self) -> bool:
+        """Whether the named rows are all that it has."""
+        return bool(self.rows) and all(each in self.rows for each in self.excerpts)
 
     @property
     def musts(self) -> list[Excerpt]:
-        """What no answer should leave out: the reader's words, and each side of a comparison."""
+        """What no answer should leave out: the reader's words, named rows, and each side of a comparison."""
         sides = [each.best for each in self.sections if each.standing == self.sections[0].standing]
-        return [*filter(None, [self.holding_the_span]), *(sides if sides[1:] else [])]
+        return [*filter(None, [self.holding_the_span]), *self.rows, *(sides if sides[1:] else [])]
 
     def section_with(self, excerpt: Excerpt) -> Section:
         return next(section for section in self.sections if section.place == excerpt.evidence.place)

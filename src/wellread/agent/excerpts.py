@@ -21,6 +21,7 @@ _PROSE = re.compile(
 _CALLOUT = re.compile(
     r'^ *(?:!!!|\?\?\?\+?|===) *(?P<kind>[\w-]+)?(?: [\w-]+)* *(?:"(?P<title>.*)")? *$', re.MULTILINE
 )
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
 _WIDEST_CUT = 24  # characters of white space between two passages
 _LANGUAGE = re.compile(r"[`~]+\s*\{?\.?([\w+#-]*)")
 
@@ -102,6 +103,11 @@ def headings_over(run: Sequence[Excerpt]) -> str:
     return " ".join([run[0].evidence.context, *columns])
 
 
+def cells_of(row: str) -> list[str]:
+    """Of a table's row, or of the first line of its head."""
+    return [cell.strip() for cell in _CELL_EDGE.split(row.partition("\n")[0].strip().strip("|"))]
+
+
 def _blocks(markdown: str) -> Iterator[Block]:
     """A passage may begin in the middle of a tab or an admonition, whose indented sentences are not code."""
     for block in scan(markdown):
@@ -143,13 +149,12 @@ def _has_words(markdown: str) -> bool:
 
 def _rows(evidence: Evidence, block: Block) -> Iterator[Excerpt]:
     head, _, *rows = _LINE.finditer(evidence.markdown, block.start, block.end)
-    columns = len(re.findall(r"(?<!\\)\|", head[0].strip().strip("|"))) + 1
-    header = f"{_cells(head[0])}\n|{' --- |' * columns}\n" if rows else ""
+    header = f"{_plain_row(head[0])}\n|{' --- |' * len(cells_of(head[0]))}\n" if rows else ""
     for row in rows or [head]:
-        yield Excerpt(evidence, "row", *row.span(), _cells(row[0]), header)
+        yield Excerpt(evidence, "row", *row.span(), _plain_row(row[0]), header)
 
 
-def _cells(row: str) -> str:
+def _plain_row(row: str) -> str:
     return "\\|".join(" ".join(plain(part).split()) for part in row.split("\\|"))
 
 

@@ -16,6 +16,7 @@ from wellread.agent.likeness import Likeness
 from wellread.agent.nearness import Gauge
 from wellread.agent.packing import pack
 from wellread.agent.paragraphs import paragraphs
+from wellread.agent.rows import look_up, narrowed
 from wellread.agent.scratchpad import is_text
 from wellread.agent.stories import is_their_own, without
 from wellread.agent.worth import worths
@@ -96,9 +97,12 @@ class Grader:
         sections = _on_its_subject(matter, sections)
         unknown = results[0].unknown_names if results else ()
         unknown = tuple(name for name in unknown if name in matter or name not in question)
-        span = self._read(question, sections) if grader is self._reranker else None
-        dossier = Dossier(question, matter, tuple(sections), unknown, span)
-        chance = confidence.chance(dossier, self.signs(dossier), is_reranked=grader is self._reranker)
+        lookups = look_up(matter, sections)
+        sections, rows = narrowed(sections, lookups), tuple(row for each in lookups for row in each.rows)
+        is_reranked = grader is self._reranker
+        span = self._read(question, sections) if is_reranked else None
+        dossier = Dossier(question, matter, tuple(sections), unknown, span, rows=rows)
+        chance = confidence.chance(dossier, self.signs(dossier), lookups, is_reranked=is_reranked)
         return replace(dossier, confidence=chance)
 
     def signs(self, dossier: Dossier) -> confidence.Signs | None:

@@ -55,11 +55,16 @@ def is_a_choice(question: str) -> bool:
     return bool(re.search(r"\bor\b", question))
 
 
+def seeks_a_method(question: str) -> bool:
+    """Or a reason."""
+    return bool(_MANNER.search(question))
+
+
 def seeks_a_phrase(question: str) -> bool:
     """Whether a name, a date or a figure would answer it, where others want a method or a reason."""
     return bool(
         _ASKS_FOR_A_THING.search(question)
         and kind_of(question) == "factual"
-        and not (_MANNER.search(question) or is_yes_or_no(question) or is_a_commission(question))
+        and not (seeks_a_method(question) or is_yes_or_no(question) or is_a_commission(question))
         and not (has_a_story(question) and len(question.split()) > _LONG)
     )

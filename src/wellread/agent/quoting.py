@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from wellread.agent.dossier import Dossier
+from wellread.agent.dossier import Dossier, Section
 from wellread.agent.draft import Draft
 from wellread.agent.excerpts import Excerpt, joined
 from wellread.agent.generation import Sentence
@@ -25,22 +26,16 @@ _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 def best_runs(
     dossier: Dossier, budget: int = QUOTE_TOKENS, meant: Sequence[Excerpt] = ()
 ) -> list[list[Excerpt]]:
-    """What answers best. A section with the reader's words and all of the question's needs no other."""
-    if dossier.span and (rows := dossier.keyed_rows):
-        return [rows]
-    asked = set(key_terms(dossier.matter)) & set().union(*(each.terms for each in dossier.sections))
-    own = dossier.section_with(dossier.key)
-    if dossier.span and (dossier.span.logit > 0 or own.evidence.why.defines) and asked <= own.terms:
-        dossier = replace(dossier, sections=(own,))
-    runs = pack_paragraphs(dossier, min(budget, QUOTE_TOKENS), [*dossier.musts, *meant])
-    return list({joined(run): run for run in reversed(runs)}.values())[::-1]
+    """What answers best."""
+    runs = _likeliest(dossier, budget, meant)
+    return _tidied(runs, dossier) or runs
 
 
 def quote(draft: Draft, runs: Sequence[Sequence[Excerpt]], *, labelled: bool = False) -> Iterator[Wrote]:
     """Quotes from several sections say which each is from, since they may be about different things."""
-    for run in map(_without_loose_end, runs):
+    for run in runs:
         if labelled or len(runs) > 1:
-            yield draft.say(f"From “{run[0].evidence.label}”:")
+            yield draft.say(f"From “{run[0].evidence.trail}”:")
         yield draft.claim(joined(run), run, "supported")
 
 
@@ -62,8 +57,8 @@ def left_out(said: Sequence[Sentence], example: Sequence[Excerpt], dossier: Doss
         chances[paragraph.place] += chance
     places = {each.evidence.place for each in [*cited, *dossier.musts]}
     places |= {place for place, chance in chances.items() if chance >= _WORTH_ADDING}
-    runs = (_without(run, covered) for run in best_runs(dossier) if run[0].evidence.place in places)
-    return list(filter(None, runs))
+    runs = (run for run in _likeliest(dossier, QUOTE_TOKENS) if run[0].evidence.place in places)
+    return _tidied([[each for each in run if each.text not in covered] for run in runs], dossier)
 
 
 def example_for(said: Sequence[Sentence], dossier: Dossier) -> list[Excerpt]:
@@ -86,22 +81,36 @@ def example_for(said: Sequence[Sentence], dossier: Dossier) -> list[Excerpt]:
     return best_runs(replace(dossier, sections=(sections[-1],)))[0] if is_promised else []
 
 
-def _without_loose_end(run: Sequence[Excerpt]) -> Sequence[Excerpt]:
-    """A last line such as "For example:" would introduce nothing."""
-    is_loose = (
-        run[-1].kind == "sentence" and run[-1].text.endswith(":") and len(run[-1].text.split()) < _LEAD_IN
-    )
-    return run[:-1] if is_loose and run[1:] else run
+def _likeliest(dossier: Dossier, budget: int, meant: Sequence[Excerpt] = ()) -> list[list[Excerpt]]:
+    """A section with the reader's words and all of the question's needs no other."""
+    if dossier.is_looked_up:
+        return [section.excerpts for section in dossier.sections]
+    asked = set(key_terms(dossier.matter)) & set().union(*(each.terms for each in dossier.sections))
+    own = dossier.section_with(dossier.key)
+    is_sure = dossier.span and (dossier.span.logit > 0 or own.evidence.why.defines)
+    if is_sure and asked <= own.terms and not dossier.rows:
+        dossier = replace(dossier, sections=(own,))
+    runs = pack_paragraphs(dossier, min(budget, QUOTE_TOKENS), [*dossier.musts, *meant])
+    distinct = list({joined(run): run for run in reversed(runs)}.values())[::-1]
+    return sorted(distinct, key=lambda run: not any(each in dossier.rows for each in run))
 
 
-def _without(run: Sequence[Excerpt], texts: set[str]) -> list[Excerpt]:
-    """A line such as "For example:" goes with what it introduces."""
-    following = [*(each.text for each in run[1:]), None]
-    return [
-        each
-        for each, after in zip(run, following, strict=True)
-        if each.text not in texts and not (each.text.endswith(":") and (after is None or after in texts))
-    ]
+def _tidied(runs: Sequence[Sequence[Excerpt]], dossier: Dossier) -> list[list[Excerpt]]:
+    tidied = (_without_loose_leads(run, dossier.section_with(run[0])) for run in runs if run)
+    return list(filter(None, tidied))
+
+
+def _without_loose_leads(run: Sequence[Excerpt], section: Section) -> list[Excerpt]:
+    """A line such as "For example:" goes with what it introduces. A longer one stays, with the gap marked."""
+    introduced = {id(each): after for each, after in pairwise(section.excerpts)}
+    kept: list[Excerpt] = []
+    for each, after in zip(run, [*run[1:], None], strict=True):
+        is_followed = after is not None and (after.kind == "row" or after is introduced.get(id(each)))
+        if is_followed or each.kind != "sentence" or not each.text.endswith(":"):
+            kept.append(each)
+        elif len(each.text.split()) >= _LEAD_IN:
+            kept.append(replace(each, text=f"{each.text} …"))
+    return kept
 
 
 def _is_an_example(excerpt: Excerpt) -> bool:

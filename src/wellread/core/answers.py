@@ -102,8 +102,16 @@ class Evidence:
     @property
     def label(self) -> str:
         """Its place in few words."""
-        title, heading = self.title.partition(" — ")[0], self.heading.rpartition(" > ")[2]
-        return f"{title} > {heading}" if heading else title
+        return self._last_headings(1)
+
+    @property
+    def trail(self) -> str:
+        """Its place for a person, since a page may have several sections called "Usage"."""
+        return self._last_headings(2)
+
+    def _last_headings(self, count: int) -> str:
+        headings = self.heading.split(" > ")[-count:] if self.heading else []
+        return " > ".join([self.title.partition(" — ")[0], *headings])
 
     @property
     def in_context(self) -> str:

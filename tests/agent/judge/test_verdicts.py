@@ -44,6 +44,15 @@ def test_a_faithful_sentence_is_supported_by_the_one_excerpt_that_says_it(judge,
     assert [excerpt.text[: len(quote)] for excerpt in found.excerpts] == [quote]
 
 
+@pytest.mark.parametrize(("tick", "cross"), ["✅❌", "✓✗"])
+def test_a_cross_in_a_table_is_a_denial(judge, tick, cross):
+    table = f"| Platform | Supported |\n|---|---|\n| Android | {tick} |\n| Tizen | {cross} |"
+    manual = passage(table, heading="Remote start")
+    assert finding(judge, "Remote start is supported on Android.", manual).verdict == "supported"
+    assert finding(judge, "Remote start is supported on Tizen.", manual).verdict != "supported"
+    assert finding(judge, "Remote start is not supported on Tizen.", manual).verdict == "supported"
+
+
 def test_a_value_in_quotation_marks_has_no_synonyms(judge):
     manual = passage('The output folder of a build is "site" by default, and is emptied each time.')
     said = 'The output folder of a build is "{}" by default, and is emptied each time.'

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from wellread.agent.excerpts import Excerpt
+from wellread.agent.excerpts import Excerpt, cells_of
 from wellread.agent.judge.phrasing import Word, held, phrasing
 from wellread.text.blocks import without_bullet
 
@@ -15,7 +15,8 @@ _ELSEWHERE = 0.75  # what a term counts for in a section that has not been drawn
 _IN_ORDER = 0.5
 _LONGEST_PREMISE = 600  # characters of one excerpt, which bounds the checker's time
 _RUN_ON = re.compile(r"(?<=[a-z]{2})\.(?=[A-Z][a-z])")  # text taken from a page may have lost a line break
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_TICK = re.compile("^[✅✓✔☑]\ufe0f?$")
+_CROSS = re.compile("^[❌✗✘✖☒]\ufe0f?$")
 
 
 def stated(excerpt: Excerpt) -> str:
@@ -27,15 +28,21 @@ def stated(excerpt: Excerpt) -> str:
 def _stated(kind: str, header: str, text: str) -> str:
     if kind == "sentence" and "`" not in text:
         return _RUN_ON.sub(". ", without_bullet(text))
-    return spelt_out(header.partition("\n")[0], text) if header else text
+    return spelt_out(header, text) if header else text
 
 
 def spelt_out(head: str, row: str) -> str:
     """A table's row, with each cell after the name of its column."""
-    columns, cells = (_CELL_EDGE.split(line.strip().strip("|")) for line in (head, row))
+    columns, cells = cells_of(head), cells_of(row)
     columns += [""] * (len(cells) - len(columns))
-    pairs = zip(columns, cells, strict=False)
-    return "; ".join(f"{column.strip()}: {cell.strip()}".lstrip(": ") for column, cell in pairs) + "."
+    return "; ".join(_in_words(*pair, name=cells[0]) for pair in zip(columns, cells, strict=False)) + "."
+
+
+def _in_words(column: str, cell: str, name: str) -> str:
+    """No model reads a tick or a cross."""
+    if _CROSS.match(cell) and column:
+        return f"not {column} for {name}"
+    return f"{column}: {_TICK.sub('yes', cell)}".lstrip(": ")
 
 
 def terms_of(excerpt: Excerpt) -> frozenset[str]:

@@ -11,6 +11,7 @@ from wellread.agent.kinds import seeks_a_phrase
 from wellread.agent.models import Models
 from wellread.agent.parts import sides_of
 from wellread.agent.planners.moves import Moves, results_of
+from wellread.agent.rows import unfound_codes
 from wellread.agent.scratchpad import Scratchpad
 from wellread.core.events import Decided, ToolFinished
 from wellread.core.settings import Settings
@@ -19,6 +20,7 @@ from wellread.text.names import identifiers
 SURE = 0.6  # the confidence from which a correction is not worth its time
 HOPELESS = 0.25  # and below which only a strong model's might help
 SECTIONS_READ = 2
+MOST_CODES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,10 @@ class Research:
         if calls := readings(dossier):
             results += yield from results_of(notes, calls)
             dossier = self.grader.dossier(dossier.question, results)
+        if calls := _row_searches(dossier):
+            found = yield from results_of(notes, calls)
+            if (with_rows := self.grader.dossier(dossier.question, [*results, *found])).rows:
+                dossier, results = with_rows, [*results, *found]
         for _ in range(self.settings.corrections):
             if not self._is_worth_correcting(dossier):
                 break
@@ -84,6 +90,14 @@ def _tells_apart(dossier: Dossier, sides: Sequence[str]) -> bool:
 
 def _is_new(call: CallTool, notes: Scratchpad, results: Sequence[ToolFinished]) -> bool:
     return not any(result is notes.result_of(call) for result in results)
+
+
+def _row_searches(dossier: Dossier) -> list[CallTool]:
+    """Search gives one passage of a long table, and by likeness any is as good as another."""
+    if dossier.rows or dossier.unknown_names or not dossier.sections:
+        return []
+    codes = unfound_codes(dossier.matter, dossier.sections[0])[:MOST_CODES]
+    return [CallTool("search", {"query": code, "mode": "keyword", "k": 2}) for code in codes]
 
 
 def readings(dossier: Dossier) -> list[CallTool]:
