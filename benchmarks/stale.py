@@ -19,6 +19,7 @@ from refresh import put
 from wellread import Answer, Library, NotFound
 
 HERE = Path(__file__).parent
+LABELLED = ("questions", "documentation/report", "documentation/tune-more", "documentation/tune")
 
 
 def main() -> None:
@@ -57,7 +58,7 @@ def main() -> None:
 
 
 def ask_and_move(docs: Path, work: Path) -> None:
-    files = [HERE / "questions.jsonl", *sorted((HERE / "documentation").glob("*.jsonl"))]
+    files = [HERE / f"{name}.jsonl" for name in LABELLED]
     every = [json.loads(line) for file in files for line in file.read_text().splitlines()]
     put(docs / "old", work / "docs")
     with Library(work / "asking", model="none") as library:

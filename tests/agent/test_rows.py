@@ -83,6 +83,31 @@ def test_a_row_does_not_answer_what_its_table_does_not_tell(tmp_path, folder):
         assert library.ask("What is the monthly price of a warranty on Tizen?").status == "unknown"
 
 
+@pytest.mark.parametrize("padding", ["", "The office is cleaned on weekdays, and locked at night. " * 15])
+@pytest.mark.parametrize(
+    ("question", "remark"),
+    [
+        ("Who is the Payroll contact?", "ask the front desk about Payroll"),
+        ("Who is the Facilities contact?", "In the Leeds office"),
+    ],
+)
+def test_what_is_remarked_beside_a_table_comes_with_its_row(library, folder, question, remark, padding):
+    table = "| Team | Contact |\n|---|---|\n| Payroll | Extension 21 |\n| Facilities | Extension 35 |"
+    prose = f"{padding}\n\nIn the Leeds office:\n\n{table}\n\nUntil May, ask the front desk about Payroll."
+    library.add(folder({"contacts.md": f"# Contacts\n\n{prose}"}))
+    text = library.ask(question).text
+    assert remark in text
+    assert text.count("| Extension") == 1
+    assert "cleaned" not in text
+
+
+def test_a_small_number_names_a_row_only_beside_its_column(library, folder):
+    table = "| Years of service | Notice |\n|---|---|\n| 2 | 4 weeks |\n| 10 | 8 weeks |\n| 20 | 10 weeks |"
+    library.add(folder({"notice.md": f"# Notice\n\n{table}"}))
+    assert rows_of(library.ask("What is the notice for 2 years of service?")) == ["| 2 | 4 weeks |"]
+    assert rows_of(library.ask("Which years of service give 10 weeks of notice?")) != ["| 10 | 8 weeks |"]
+
+
 def test_a_small_model_is_not_asked_to_reword_a_row(open_library, folder):
     library = open_library(ScriptedModel("Yes, Tizen supports remote start."))
     library.add(folder({"manual.md": MANUAL}))

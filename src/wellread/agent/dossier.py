@@ -50,9 +50,9 @@ class Section:
     def only(self, excerpt: Excerpt) -> "Section":
         return replace(self, graded=(Graded(excerpt, self.standing),))
 
-    def of_rows(self, rows: Sequence[Excerpt]) -> "Section":
-        graded = tuple(item for item in self.graded if item.excerpt in rows)
-        paragraphs = tuple(each for each in self.paragraphs if each.excerpts[0] in rows)
+    def cut_to(self, kept: Sequence[Excerpt]) -> "Section":
+        graded = tuple(item for item in self.graded if item.excerpt in kept)
+        paragraphs = tuple(each for each in self.paragraphs if any(one in kept for one in each.excerpts))
         return replace(self, graded=graded, paragraphs=paragraphs)
 
     @property
@@ -73,7 +73,7 @@ class Dossier:
     confidence: float = 0.0
     """The chance that the best of the evidence answers the question."""
     rows: tuple[Excerpt, ...] = ()
-    """Those of tables, which the question names."""
+    """Those of tables that the question names, and what is remarked beside them."""
 
     @property
     def graded(self) -> list[Graded]:

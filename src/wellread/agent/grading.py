@@ -98,7 +98,7 @@ class Grader:
         unknown = results[0].unknown_names if results else ()
         unknown = tuple(name for name in unknown if name in matter or name not in question)
         lookups = look_up(matter, sections)
-        sections, rows = narrowed(sections, lookups), tuple(row for each in lookups for row in each.rows)
+        sections, rows = narrowed(sections, lookups), tuple(one for each in lookups for one in each.excerpts)
         is_reranked = grader is self._reranker
         span = self._read(question, sections) if is_reranked else None
         dossier = Dossier(question, matter, tuple(sections), unknown, span, rows=rows)
