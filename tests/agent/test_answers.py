@@ -158,7 +158,7 @@ def test_without_a_model_it_quotes_sentences_code_and_rows(asking):
     code = library.ask("How do I change the pool size?")
     assert "calling `resize`:\n\n```python\npool.resize(rows[2])\n```" in code.text
     row = library.ask("What is the largest queue depth?")
-    assert row.text.startswith("| Setting | Largest |\n| --- | --- |\n| queue depth | 500 |\n")
+    assert row.claims[0].text == "| Setting | Largest |\n| --- | --- |\n| queue depth | 500 |"
     assert all(citation.quote in GUIDE for citation in code.citations + row.citations)
     assert (code.model, code.usage.model_calls) == ("none", 0)
 

@@ -207,5 +207,5 @@ def test_out_of_tokens_a_reworking_goes_by_rule(asking):
 
 def test_a_model_that_fails_on_the_second_part_leaves_that_to_quotes(asking):
     model = ScriptedModel(RIGHT, ModelError("It fell over."))
-    answer = asking(model).ask(f"{QUESTION} What is the largest queue depth?")
-    assert (answer.text.startswith(RIGHT), "500" in answer.text, answer.truncated) == (True, True, True)
+    answer = asking(model).ask(f"{QUESTION} How do I change the pool size?")
+    assert (answer.text.startswith(RIGHT), "resize" in answer.text, answer.truncated) == (True, True, True)
