@@ -6,6 +6,7 @@ from tests.agent.pool import QUESTION
 from tests.agent.traces import queries
 from wellread.agent.commissions import matter_of
 from wellread.agent.parts import is_one_matter
+from wellread.agent.planners.signs import amounts_in
 from wellread.agent.stories import is_their_own
 
 
@@ -90,3 +91,11 @@ def test_questions_on_one_matter_are_searched_for_together(asking):
     )
     assert "8 connections" in library.ask(question).text
     assert queries(library)[0] == question
+
+
+@pytest.mark.parametrize(
+    ("request_", "amounts"),
+    [("Why does rows[0].cells[1][2] = x fail?", 0), ("Add 12 and 30", 2), ("The mean of [4, 8]", 2)],
+)
+def test_a_subscript_is_no_figure_to_do_a_sum_with(request_, amounts):
+    assert amounts_in(request_) == amounts

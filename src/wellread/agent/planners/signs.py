@@ -223,7 +223,8 @@ def numbers_in(text: str) -> list[str]:
 
 
 def amounts_in(request: str) -> int:
-    """How many of its numbers are neither years nor part of a name."""
+    """How many of its numbers are neither years, subscripts nor part of a name."""
+    request = re.sub(r"(?<=[\w\])])(?:\[[-\d:]+\])+", "", request)
     nameless = re.sub(r"(?<=\w )(?:[A-Z][a-z]+ )+\d+\b(?![%.,:]\d| ?%)", "", request)
     return sum(not _YEAR.fullmatch(each) for each in numbers_in(nameless)) + len(
         _NUMBER_WORDS.findall(nameless)
