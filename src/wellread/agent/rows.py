@@ -36,9 +36,8 @@ _ASKING = frozenset(
 @dataclass(frozen=True, slots=True)
 class Lookup:
     section: Section
-    rows: tuple[Excerpt, ...]
-    remarks: tuple[Excerpt, ...]
-    """The sentences beside the table that may qualify or overrule the rows."""
+    excerpts: tuple[Excerpt, ...]
+    """The rows, and the sentences beside their table that may qualify or overrule them."""
     lacking: int
     """How many of the question's terms the rows and the headings over them do not have."""
     is_whole: bool
@@ -47,10 +46,6 @@ class Lookup:
     """It also says which table it means."""
     is_by_code: bool
     """A row's name is no ordinary word, as E04 and `%U` are not."""
-
-    @property
-    def excerpts(self) -> tuple[Excerpt, ...]:
-        return self.rows + self.remarks
 
 
 def look_up(question: str, sections: Sequence[Section]) -> list[Lookup]:
@@ -65,7 +60,8 @@ def look_up(question: str, sections: Sequence[Section]) -> list[Lookup]:
         if (each.is_whole and each.is_narrow)
         or (section is sections[0] and (each.is_whole or each.is_by_code))
     ]
-    return [each for each in found if each.lacking == min(other.lacking for other in found)]
+    fewest = min((each.lacking for each in found), default=0)
+    return [each for each in found if each.lacking == fewest]
 
 
 def narrowed(sections: Sequence[Section], lookups: Sequence[Lookup]) -> list[Section]:
@@ -83,17 +79,19 @@ def unfound_codes(question: str, section: Section) -> list[str]:
     read = " ".join([section.evidence.context, *(each.text for each in section.excerpts)])
     if not (section.evidence.is_part and _HAS_A_TABLE.search(read)):
         return []
-    return [each for each in words(question) if _CODE.fullmatch(each) and each not in words(read)]
+    seen = set(words(read))
+    return [each for each in words(question) if _CODE.fullmatch(each) and each not in seen]
 
 
 def _in_section(question: str, section: Section) -> Iterator[Lookup]:
-    asked = set(key_terms(question)) - _ASKING
+    asked, said = set(key_terms(question)) - _ASKING, set(terms(question))
     for header, its in groupby(section.excerpts, lambda each: each.header):
         if not header:
             continue
         table = list(its)
         around, column = set(terms(headings_over(table))), set(terms(cells_of(header)[0]))
-        named = _fullest({row: name for row in table if (name := _name_in(question, row, around, column))})
+        names = {row: name for row in table if (name := _name_in(question, said, row, around, column))}
+        named = _fullest(names)
         is_narrow = bool((asked & around) - column)
         is_for_all = is_narrow and asked <= around and _asks_which(question, column)
         if not 0 < len(rows := list(named) or (table if is_for_all else [])) <= MOST_ROWS:
@@ -103,7 +101,7 @@ def _in_section(question: str, section: Section) -> Iterator[Lookup]:
         lacking = len(asked - around - set(terms(joined(rows))))
         is_whole = is_meant and not (lacking or seeks_a_method(question))
         remarks = _remarks(section, table, list(named.values())) if is_whole else ()
-        yield Lookup(section, tuple(rows), remarks, lacking, is_whole, is_narrow, is_by_code)
+        yield Lookup(section, (*rows, *remarks), lacking, is_whole, is_narrow, is_by_code)
 
 
 def _remarks(section: Section, table: Sequence[Excerpt], names: Sequence[str]) -> tuple[Excerpt, ...]:
@@ -118,14 +116,14 @@ def _remarks(section: Section, table: Sequence[Excerpt], names: Sequence[str]) -
     return tuple(each for each in prose if each in wanted)
 
 
-def _name_in(question: str, row: Excerpt, around: set[str], column: set[str]) -> str | None:
+def _name_in(question: str, said: set[str], row: Excerpt, around: set[str], column: set[str]) -> str | None:
     """The row's name, if the question has it. One that the headings have too only names the table."""
     for written in _ALTERNATIVES.split(cells_of(row.text)[0]):
         name = _WRAPPING.sub("", written)
         if _TINY.fullmatch(name):
             is_said = _stands_beside(question, name, column)
         elif _WORDS.fullmatch(name):
-            is_said = (own := set(key_terms(name))) <= set(terms(question)) and not own <= around
+            is_said = (own := set(key_terms(name))) <= said and not own <= around
         else:
             is_said = _has(question, name) or _has(question, _last_part(name))
         if is_said:
